@@ -62,12 +62,20 @@ public record KafkaServer(
    * @param logs a broker's own, of the partitions that it shares with the node
    * @param settings its values of {@link Keys#BROKER_POLICIES}
    * @param sharedMetadata the offset up to which a leader's metadata log is the node's, or -1
+   * @param displacedVoters those of a dynamic quorum whose node now fetches from this leader under
+   *     another directory ID, and so has no vote
    */
   public record Details(
       Map<PartitionName, LiveLog> logs,
       Observed<Map<String, String>> settings,
-      long sharedMetadata) {
-    public static final Details NONE = new Details(Map.of(), Observed.notAsked(), -1);
+      long sharedMetadata,
+      Set<Integer> displacedVoters) {
+    public static final Details NONE = new Details(Map.of(), Observed.notAsked());
+
+    /** Of a broker. */
+    public Details(Map<PartitionName, LiveLog> logs, Observed<Map<String, String>> settings) {
+      this(logs, settings, -1, Set.of());
+    }
   }
 
   /**

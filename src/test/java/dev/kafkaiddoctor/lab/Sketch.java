@@ -279,7 +279,7 @@ public final class Sketch {
   }
 
   public Sketch peer(int id, Known known, Map<PartitionName, LiveLog> logs) {
-    KafkaServer.Details details = new KafkaServer.Details(logs, Observed.seen(Map.of()), -1);
+    KafkaServer.Details details = new KafkaServer.Details(logs, Observed.seen(Map.of()));
     peers.add(
         new KafkaServer(
             new HostPort("node" + id, 9092),
@@ -293,7 +293,7 @@ public final class Sketch {
   public Sketch controllerSettings(int voter, Map<String, String> values) {
     return answer(
         voter,
-        controllers.get(voter).with(new KafkaServer.Details(Map.of(), Observed.seen(values), -1)));
+        controllers.get(voter).with(new KafkaServer.Details(Map.of(), Observed.seen(values))));
   }
 
   private static KafkaServer.Answer brokersAnswer(Known known) {

@@ -426,7 +426,27 @@ class PlannerTest {
   void disksOfTwoClustersAreRefused() {
     two.stamp(DATA, "version=1", "node.id=2", "cluster.id=" + Lab.OTHER_ID);
 
-    refusal("mixed-clusters", one.holding("orders-0", 5), two.holding("orders-0", 5), controller);
+    refusal("mixed-clusters", one.holding("orders-0", 5), two.holding("users-0", 5), controller);
+  }
+
+  @Test
+  void aDiskThatWasStampedAnewIsKnownByItsTopicIds() {
+    two.stamp(DATA, "version=1", "node.id=2", "cluster.id=" + Lab.OTHER_ID);
+
+    RecoveryPlan plan = plan(one.holding("orders-0", 5), two.holding("orders-0", 7), controller);
+
+    assertThat(plan.clusterId()).isEqualTo(Lab.OUR_ID);
+    assertThat(first(plan).leader()).isEqualTo(2);
+    assertThat(plan.notes()).anyMatch(note -> note.contains("stamped " + Lab.OTHER_ID));
+  }
+
+  @Test
+  void aPartitionWithFewerCopiesThanItsSiblingsIsALoss() {
+    one.holding("orders-0", 5).holding("orders-1", 5);
+
+    assertThat(
+            plan(accepting("missing-nodes"), one, two.holding("orders-0", 5), controller).losses())
+        .anyMatch(loss -> loss.startsWith("orders-1: any records from offset 5 on"));
   }
 
   @Test

@@ -108,12 +108,27 @@ class MetadataCopyTest {
 
   @Test
   void aSoleVoterThatABrokerHasReadPastMayBeRestored() {
-    Known own = new Known().live(1).endingAt(100);
+    Known own = new Known().deleted("orders").live(1).endingAt(100);
     assertVerdict(Sketch.controller(100, 100).log(own).peer(1, own), "true");
     assertVerdict(
         Sketch.controller(100, 100).log(own).peer(1, new Known().live(1).endingAt(101)),
         "null",
         "warning metadata-at-risk/older-copy");
+  }
+
+  @Test
+  void aSoleVoterThatKnowsTooLittleMayHaveRunOnABlankDisk() {
+    Known blank = new Known().live(1).endingAt(100);
+    Known small = new Known().partition("orders-0", 1).live(1).endingAt(100);
+
+    assertVerdict(Sketch.controller(100, 100).log(blank).peer(1, blank), "null");
+    assertVerdict(Sketch.controller(100, 100).log(small).peer(1, small), "true");
+    assertVerdict(
+        Sketch.controller(100, 100)
+            .set("offsets.topic.replication.factor=3")
+            .log(small)
+            .peer(1, small),
+        "null");
   }
 
   private static Sketch coldVoter(Known log) {

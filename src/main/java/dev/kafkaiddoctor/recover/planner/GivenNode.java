@@ -11,6 +11,7 @@ import dev.kafkaiddoctor.model.LogDir;
 import dev.kafkaiddoctor.model.Member;
 import dev.kafkaiddoctor.model.NodeConfig;
 import dev.kafkaiddoctor.plan.Step;
+import dev.kafkaiddoctor.recover.Fingerprint;
 import dev.kafkaiddoctor.rules.ledger.Copy;
 import dev.kafkaiddoctor.rules.ledger.Holder;
 import java.util.List;
@@ -36,7 +37,8 @@ record GivenNode(int id, String name, Member member, List<Copy> copies) {
         dirs().stream()
             .filter(
                 dir ->
-                    !metaOf(dir).flatMap(MetaProperties::clusterId).orElse(cluster).equals(cluster))
+                    !metaOf(dir).flatMap(MetaProperties::clusterId).orElse(cluster).equals(cluster)
+                        && !holdsRecords(dir))
             .map(LogDir::path)
             .collect(toSet());
     return new GivenNode(
@@ -89,6 +91,13 @@ record GivenNode(int id, String name, Member member, List<Copy> copies) {
   Step on(Step step) {
     String host = member.host().name().isEmpty() ? "" : " on " + member.host().name();
     return new Step("Node " + id + host + ": " + step.text(), step.argv(), step.edit());
+  }
+
+  /** Also where all of them have expired. */
+  static boolean holdsRecords(LogDir dir) {
+    return Fingerprint.replicasOf(dir)
+        .anyMatch(
+            replica -> replica.hasRecords() || replica.extent().is(log -> log.endOffset() > 0));
   }
 
   static Optional<MetaProperties> metaOf(LogDir dir) {

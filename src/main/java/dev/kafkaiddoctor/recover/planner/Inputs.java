@@ -4,7 +4,6 @@ import dev.kafkaiddoctor.kafka.ClusterId;
 import dev.kafkaiddoctor.kafka.KafkaVersion;
 import dev.kafkaiddoctor.kafka.MetaProperties;
 import dev.kafkaiddoctor.kafka.Mode;
-import dev.kafkaiddoctor.model.BackedUp;
 import dev.kafkaiddoctor.model.Keys;
 import dev.kafkaiddoctor.model.LogDir;
 import dev.kafkaiddoctor.model.Member;
@@ -13,16 +12,11 @@ import dev.kafkaiddoctor.model.UnknownSettingException;
 import dev.kafkaiddoctor.recover.Fingerprint;
 import dev.kafkaiddoctor.recover.planner.Refusal.Way;
 import dev.kafkaiddoctor.report.Cause;
-import dev.kafkaiddoctor.text.Words;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** Checks that the members were seen whole, and that a recovery can serve them. */
 final class Inputs {
@@ -193,66 +187,5 @@ final class Inputs {
           "set " + member.config().nodeIdKey());
     }
     return id;
-  }
-
-  /** The ID of the disks that hold records; failing that, the one that the nodes expect. */
-  static Optional<ClusterId> clusterId(
-      List<GivenNode> nodes, Optional<BackedUp> backup, Remarks remarks) {
-    Map<ClusterId, List<String>> places = new LinkedHashMap<>();
-    for (GivenNode node : nodes) {
-      for (LogDir dir : node.dirs()) {
-        GivenNode.metaOf(dir)
-            .flatMap(MetaProperties::clusterId)
-            .filter(
-                id ->
-                    Fingerprint.replicasOf(dir)
-                        .anyMatch(
-                            replica ->
-                                replica.hasRecords()
-                                    || replica.extent().is(log -> log.endOffset() > 0)))
-            .ifPresent(
-                id ->
-                    places
-                        .computeIfAbsent(id, key -> new ArrayList<>())
-                        .add(dir.path() + " of " + node));
-      }
-    }
-    Optional<ClusterId> expected = nodes.get(0).member().intent().expectedClusterId();
-    expected.ifPresent(
-        id -> places.computeIfAbsent(id, key -> new ArrayList<>()).add("--expect-cluster-id"));
-    if (places.size() > 1) {
-      remarks.refuse(
-          Cause.MIXED_CLUSTERS,
-          "The disks belong to " + places.size() + " different clusters.",
-          places.entrySet().stream()
-              .map(place -> place.getKey() + ": " + Words.list(place.getValue()))
-              .toList(),
-          Way.first("Give the nodes of one cluster only, and check what is mounted where"));
-    }
-    Optional<ClusterId> onDisks = places.keySet().stream().findFirst();
-    backup
-        .filter(copy -> !onDisks.orElse(copy.clusterId()).equals(copy.clusterId()))
-        .ifPresent(
-            copy ->
-                remarks.refuse(
-                    Cause.ANOTHER_CLUSTER,
-                    "The backup %s is of the cluster %s, and the disks are of %s."
-                        .formatted(copy.file(), copy.clusterId(), onDisks.orElseThrow()),
-                    List.of(),
-                    Way.first("Give a backup of this cluster, or none")));
-    return onDisks.or(() -> backup.map(BackedUp::clusterId)).or(() -> idElsewhere(nodes));
-  }
-
-  private static Optional<ClusterId> idElsewhere(List<GivenNode> nodes) {
-    Stream<ClusterId> stored =
-        nodes.stream()
-            .sorted(
-                Comparator.<GivenNode, Boolean>comparing(node -> node.copies().isEmpty())
-                    .thenComparing(node -> node.metadataLog().isEmpty()))
-            .flatMap(node -> node.dirs().stream())
-            .flatMap(dir -> GivenNode.metaOf(dir).flatMap(MetaProperties::clusterId).stream());
-    Stream<ClusterId> inZooKeeper =
-        ZooKeeperSurvey.configuredTrees(nodes).flatMap(tree -> tree.clusterId().stream());
-    return Stream.concat(stored, inZooKeeper).findFirst();
   }
 }

@@ -75,7 +75,7 @@ public final class Planner {
     this.seed =
         new Seed(Collections.max(given.stream().map(node -> node.member().time()).toList()));
     this.clusterId =
-        Inputs.clusterId(given, backup, remarks)
+        ClusterChoice.of(given, backup, remarks)
             .orElseGet(() -> new ClusterId(seed.id("cluster").toString()));
     this.nodes = given.stream().map(node -> node.in(clusterId)).toList();
     this.copies = nodes.stream().flatMap(node -> node.copies().stream()).toList();

@@ -41,6 +41,7 @@ record TopicLayout(
     Assignments assignments = new Assignments(topic, brokers, defaults);
     List<PartitionChoice> partitions = new ArrayList<>();
     List<PartitionName> cutOff = new ArrayList<>();
+    int mostCopies = Assignments.commonFactor(topic);
     for (int number = 0, count = count(topic, copies, defaults, remarks);
         number < count;
         number++) {
@@ -55,13 +56,19 @@ record TopicLayout(
       Set<Integer> lost =
           new TreeSet<>(state.isEmpty() && !its.isEmpty() ? brokers.withBlankDisk() : Set.of());
       its.forEach(one -> lost.remove(one.broker()));
-      if (!lost.isEmpty()) {
+      boolean hasTooFew =
+          state.isEmpty()
+              && !its.isEmpty()
+              && holders(copies.getOrDefault(number, List.of())).size() < mostCopies;
+      if (!lost.isEmpty() || hasTooFew) {
         remarks.partitionLosses.add(
-            "%s: any records from offset %d on. It may have had a replica on the blank disk of node %s, and nothing shows whether the copy on node %d was in sync."
+            "%s: any records from offset %d on. It %s, and nothing shows whether the copy on node %d was in sync."
                 .formatted(
                     name,
                     partition.planned().endOffset(),
-                    Words.list(lost),
+                    lost.isEmpty()
+                        ? "has fewer copies than the topic's other partitions"
+                        : "may have had a replica on the blank disk of node " + Words.list(lost),
                     partition.planned().leader()));
       }
       if (losesItsTier(partition, tiered, topic, defaults)) {

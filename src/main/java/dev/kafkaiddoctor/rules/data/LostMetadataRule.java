@@ -2,6 +2,7 @@ package dev.kafkaiddoctor.rules.data;
 
 import dev.kafkaiddoctor.kafka.ClusterId;
 import dev.kafkaiddoctor.kafka.PartitionName;
+import dev.kafkaiddoctor.model.ClusterMetadata;
 import dev.kafkaiddoctor.model.Keys;
 import dev.kafkaiddoctor.model.Member;
 import dev.kafkaiddoctor.report.Cause;
@@ -21,7 +22,6 @@ import dev.kafkaiddoctor.rules.ledger.Turn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Has the only voter lost its log? It may hold no partition itself, and still cost every broker's.
@@ -84,8 +84,10 @@ public final class LostMetadataRule implements LedgerRule {
               .fix(new Repairs(member).recovery())
               .beware("If the cluster never held anything, run again with --disposable."));
     }
-    if (proof.isEmpty()
-        && (!signs.isEmpty() || (mayHaveBrokers(member) && turn.ledger().holders().size() < 2))) {
+    boolean noBrokerWasSeen =
+        turn.ledger().holders().size() < 2
+            && member.network().brokers().stream().noneMatch(peer -> peer.metadata().isPresent());
+    if (proof.isEmpty() && (!signs.isEmpty() || (mayHaveBrokers(member) && noBrokerWasSeen))) {
       findings.add(
           Unchecked.doubt(
               Condition.METADATA,
@@ -97,16 +99,31 @@ public final class LostMetadataRule implements LedgerRule {
   }
 
   /**
+   * A voter that has run on a blank disk knows only the brokers that have come back since, and
+   * nothing in its log tells of the others.
+   */
+  static boolean mayHaveForgottenBrokers(Turn turn, ClusterMetadata own) {
+    Member member = turn.member();
+    boolean neverHadATopic =
+        own.topics().isEmpty() && own.history().orElseThrow().removedTopics().isEmpty();
+    return mayHaveBrokers(member)
+        && turn.ledger().holders().size() < 2
+        && (neverHadATopic || own.brokers().size() < replicasWanted(member));
+  }
+
+  /**
    * A controller with no broker role has its brokers elsewhere, and so has a node that is set to
    * keep several replicas. In a migration ZooKeeper has them.
    */
   private static boolean mayHaveBrokers(Member member) {
-    boolean replicates =
-        Stream.of(Keys.OFFSETS_REPLICATION, Keys.MIN_IN_SYNC)
-            .anyMatch(key -> member.config().number(key).orElse(1) > 1);
-    return (!member.config().isBroker() || replicates)
+    return (!member.config().isBroker() || replicasWanted(member) > 1)
         && !member.config().isMigrating()
-        && !member.intent().disposable()
-        && member.network().brokers().stream().noneMatch(peer -> peer.metadata().isPresent());
+        && !member.intent().disposable();
+  }
+
+  private static int replicasWanted(Member member) {
+    return Math.max(
+        member.config().number(Keys.OFFSETS_REPLICATION).orElse(1),
+        member.config().number(Keys.MIN_IN_SYNC).orElse(1));
   }
 }

@@ -149,6 +149,21 @@ public final class ProofRule implements LedgerRule {
         others.stream()
             .filter(id -> !turn.isSeenUp(id) && turn.ledger().holder(id).isEmpty())
             .toList();
+    if (unseen.isEmpty() && LostMetadataRule.mayHaveForgottenBrokers(turn, own)) {
+      findings.add(
+          Unchecked.doubt(
+              Condition.METADATA,
+              "whether the only voter's metadata log is the cluster's first",
+              "it knows only "
+                  + Words.count(own.brokers().size(), "broker")
+                  + " and "
+                  + Words.count(own.topics().size(), "topic")
+                  + ", as after a start on a blank disk, and a broker with an earlier log would"
+                  + " discard its data",
+              "unless the cluster is new, keep the other brokers stopped, and diagnose all the"
+                  + " nodes together"));
+      return Optional.empty();
+    }
     if (!unseen.isEmpty()) {
       findings.add(
           Unchecked.doubt(

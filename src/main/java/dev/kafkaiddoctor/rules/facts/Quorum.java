@@ -10,6 +10,7 @@ import dev.kafkaiddoctor.model.ClusterMetadata;
 import dev.kafkaiddoctor.model.KafkaServer;
 import dev.kafkaiddoctor.model.Listeners;
 import dev.kafkaiddoctor.model.Member;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -164,12 +165,26 @@ public record Quorum(Member member, List<KafkaServer> members, List<KafkaServer>
                         || server.leader().filter(id -> !isSilent(id)).isPresent());
   }
 
-  /** An old leader serves its log on, though it can commit nothing without a majority. */
+  /**
+   * A leader serves its log on, though it can commit nothing without a majority: an old release for
+   * good, and a newer one for some seconds.
+   */
   private boolean isCutOff() {
-    return !member.kafka().has(Behaviour.LEADER_CHECKS_QUORUM)
-        && friends().stream().anyMatch(server -> server.nodeId().isPresent())
+    Set<Integer> out =
+        new HashSet<>(leader().map(server -> server.details().displacedVoters()).orElse(Set.of()));
+    if (isVoter()
+        && !isKnownDirectory(dynamicVoters())
+        && Disks.of(member).unformatted().isEmpty()) {
+      out.add(member.config().nodeId().orElseThrow());
+    }
+    if (out.isEmpty() && member.kafka().has(Behaviour.LEADER_CHECKS_QUORUM)) {
+      return false;
+    }
+    out.addAll(silentOthers());
+    return friends().stream()
+            .anyMatch(server -> server.nodeId().isPresent() || !dynamicVoters().isEmpty())
         && friends().stream().allMatch(KafkaServer::configured)
-        && voterIds().size() - silentOthers().size() < majority();
+        && voterIds().size() - out.size() < majority();
   }
 
   /** The other voters that were asked, and gave no answer. */

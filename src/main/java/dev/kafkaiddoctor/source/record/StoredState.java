@@ -218,7 +218,8 @@ record StoredState(
                       more.logs(),
                       log -> new Log(StoredStorage.Tail.of(log.extent()), log.highWatermark())),
                   more.settings(),
-                  more.sharedMetadata())));
+                  more.sharedMetadata(),
+                  Optional.of(more.displacedVoters()).filter(ids -> !ids.isEmpty()))));
     }
 
     KafkaServer.Answer read() {
@@ -228,7 +229,8 @@ record StoredState(
                   new More(
                       each(ledLogs.orElse(Map.of()), tail -> new Log(tail, tail.endOffset())),
                       Observed.notAsked(),
-                      -1));
+                      -1,
+                      Optional.empty()));
       return new KafkaServer.Answer(
           clusterId,
           rejected,
@@ -239,12 +241,16 @@ record StoredState(
           new KafkaServer.Details(
               each(more.logs, log -> new LiveLog(log.tail.read(), log.highWatermark)),
               more.settings,
-              more.sharedMetadata));
+              more.sharedMetadata,
+              more.displacedVoters.orElse(Set.of())));
     }
   }
 
   record More(
-      Map<PartitionName, Log> logs, Observed<Map<String, String>> settings, long sharedMetadata) {}
+      Map<PartitionName, Log> logs,
+      Observed<Map<String, String>> settings,
+      long sharedMetadata,
+      Optional<Set<Integer>> displacedVoters) {}
 
   record Log(StoredStorage.Tail tail, long highWatermark) {}
 }

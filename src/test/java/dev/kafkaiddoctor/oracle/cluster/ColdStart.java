@@ -3,11 +3,12 @@ package dev.kafkaiddoctor.oracle.cluster;
 import dev.kafkaiddoctor.lab.JsonReport;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** The doctor's answer for a whole cluster that is down, and the starts that then follow it. */
 final class ColdStart {
   final JsonReport report;
-  final List<Start> starts = new ArrayList<>();
+  private final List<Start> starts = new ArrayList<>();
   private final LiveCluster cluster;
 
   ColdStart(Trial trial) {
@@ -28,6 +29,16 @@ final class ColdStart {
                         group.valueStream().map(id -> cluster.host(id.asInt())).toList())));
     dice.shuffled(cluster.hosts).stream().filter(host -> !order.contains(host)).forEach(order::add);
     return order;
+  }
+
+  /**
+   * A leader that is alone below the minimum holds back its high watermark, so records may be
+   * served only once the others of the order are up.
+   */
+  void conclude(List<Start> followed) {
+    starts.addAll(followed);
+    Set<String> served = cluster.served();
+    starts.removeIf(start -> start.onlyDelayed(served));
   }
 
   Verdict verdict() {

@@ -308,7 +308,7 @@ final class FaultSequence implements AutoCloseable {
     int before = referee.starts().size();
     cold.order(dice).forEach(host -> start(host, dice.fork(), undo.get(host)));
     referee.forgetWaiting();
-    cold.starts.addAll(referee.starts().stream().skip(before).toList());
+    cold.conclude(referee.starts().stream().skip(before).toList());
     coldStarts.add(cold);
     story.tell(cold.toString());
     story.keep("whole-" + coldStarts.size() + ".json", cold.report.toString());

@@ -61,6 +61,13 @@ final class Host {
     return logDirs;
   }
 
+  /** Those that its config names. */
+  List<Path> configuredDisks() {
+    return Stream.concat(logDirs.stream(), Stream.of(metadataLog().getParent()))
+        .distinct()
+        .toList();
+  }
+
   void useLogDirs(List<Path> dirs) {
     logDirs = List.copyOf(dirs);
     node.set("log.dirs", dirs.stream().map(Path::toString).collect(joining(",")));

@@ -14,7 +14,9 @@ import dev.kafkaiddoctor.lab.Run;
 import dev.kafkaiddoctor.lab.ZooKeeperNode;
 import dev.kafkaiddoctor.oracle.cluster.Topology.Mode;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** States of the quorum and its log: the doctor's answer, and then what Kafka does. */
 class MetadataStates extends Trials {
@@ -193,6 +195,27 @@ class MetadataStates extends Trials {
     trial.reformat(1);
     assertThat(trial.assertRefused(1, Harm.COMES_BACK_EMPTY).unaided.errorText())
         .contains("replica-missing");
+  }
+
+  @Cases(always = DYNAMIC_4, oracle = DYNAMIC_3_9)
+  void aSecondVoterIsFormattedAnewBeforeItsLeaderHasNoticed(String version, Mode mode) {
+    begin(Topology.of(version, mode, 3, 1).with("controller.quorum.fetch.timeout.ms", 60_000))
+        .withRecordsOn(1);
+    List<Host> leaders = trial.cluster.leaders();
+    List<String> answers = new ArrayList<>();
+    for (Host follower : trial.cluster.voters()) {
+      if (!leaders.contains(follower)) {
+        trial.stop(follower.id());
+        follower.wipe();
+        trial.cluster.format(follower, Lab.OUR_ID, "--no-initial-controllers");
+        answers.add(follower.diagnose().safeToStart());
+        follower.node.launch();
+        follower.node.awaitStarted();
+      }
+    }
+
+    assertThat(trial.workload.create("later", List.of(List.of(1)), Map.of())).isFalse();
+    assertThat(answers).containsExactly("true", "null");
   }
 
   /** Restarts new voters until their epoch has passed that of an old copy, as it would in time. */

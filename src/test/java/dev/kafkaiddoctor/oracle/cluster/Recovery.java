@@ -55,7 +55,7 @@ final class Recovery {
   }
 
   /**
-   * Of the acknowledged records, how many any disk still held, and how many of those came back.
+   * Of the acknowledged records, how many a given disk still held, and how many of those came back.
    *
    * @param faults what an applied plan got wrong besides: a loss that it did not name, a start that
    *     the guard refused, a setting of the backup that is gone
@@ -100,8 +100,13 @@ final class Recovery {
 
   private Result recover(Set<String> marks) {
     held.retainAll(cluster.recordsOnAnyDisk());
+    // A disk that no config names is not given. What only it holds must still be named as lost.
+    Set<String> given = new TreeSet<>(held);
+    given.retainAll(
+        Disks.records(
+            cluster.hosts.stream().flatMap(host -> host.configuredDisks().stream()).toList()));
     Outcome outcome = planAndApply();
-    Set<String> missing = new TreeSet<>(held);
+    Set<String> missing = given;
     List<String> faults = new ArrayList<>();
     if (outcome.isApplied()) {
       boolean isNew = rescue.read().metadata().isPresent();
@@ -114,11 +119,12 @@ final class Recovery {
         }
         host.node.launch();
       }
-      missing = awaitRecords();
+      missing = awaitRecords(given);
       faults.addAll(isNew ? unnamedLosses() : List.of());
       faults.addAll(marks.isEmpty() ? List.of() : lostMarks(marks));
     }
-    Result result = new Result(moment, outcome, held.size(), held.size() - missing.size(), faults);
+    Result result =
+        new Result(moment, outcome, given.size(), given.size() - missing.size(), faults);
     story.tell(result + (missing.isEmpty() ? "" : ", missing " + missing));
     if (!missing.isEmpty() || !faults.isEmpty()) {
       story.keepEvidence(moment.name());
@@ -197,11 +203,11 @@ final class Recovery {
   }
 
   /** Returns those that are still missing when nothing has changed for a while. */
-  private Set<String> awaitRecords() {
-    Set<String> missing = held;
+  private Set<String> awaitRecords(Set<String> given) {
+    Set<String> missing = given;
     for (int idle = 0; !missing.isEmpty() && idle < POLLS_WITHOUT_PROGRESS; idle++) {
       LiveCluster.pause();
-      Set<String> now = new TreeSet<>(held);
+      Set<String> now = new TreeSet<>(given);
       now.removeAll(cluster.served());
       idle = now.size() < missing.size() ? 0 : idle;
       missing = now;

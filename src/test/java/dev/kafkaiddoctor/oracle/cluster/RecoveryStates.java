@@ -74,6 +74,22 @@ class RecoveryStates extends Trials {
         "every record that is left", () -> trial.cluster.served().containsAll(expected));
   }
 
+  @Cases(always = ZOOKEEPER_3_9, oracle = ZOOKEEPER_3_6)
+  void oneBrokerHasRunWithoutItsMetaProperties(String version, Mode mode) {
+    begin(Topology.of(version, mode, 0, 2)).withRecordsOn(1, 2).stop(1);
+    trial.write(2).stop(2);
+    rescue.loseAllMetadata();
+    Io.delete(trial.host(2).logDirs().get(0).resolve("meta.properties"));
+    trial.start(2);
+    trial.stop(2);
+
+    assertThat(rescue.plan().notes())
+        .anyMatch(note -> note.contains("has this cluster's topic IDs"));
+    rescue.applyAndStart(1, 2);
+
+    trial.awaitEveryRecord();
+  }
+
   @Cases(
       always = STATIC_4 + ",1",
       oracle = {STATIC_4 + ",2", STATIC_3_6 + ",1", ZOOKEEPER_3_9 + ",1"})

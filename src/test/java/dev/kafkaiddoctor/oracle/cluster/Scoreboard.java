@@ -197,7 +197,7 @@ final class Scoreboard {
     Stream<String> headings =
         Stream.concat(
             Stream.of(Outcome.values()).map(one -> one.heading),
-            Stream.of("Records back, of those on any disk", "The same, where applied"));
+            Stream.of("Records back, of those on a given disk", "The same, where applied"));
     StringBuilder text = new StringBuilder("\n" + line("`recover` was run", "Runs", headings));
     text.append("|---".repeat(Outcome.values().length + 4)).append("|\n");
     for (Moment moment : Moment.values()) {

@@ -193,10 +193,24 @@ final class Start {
           && !view.awaitsAbsentReplica(partition)
           && (view.leaderOf(partition).isEmpty()
               || !view.partitions().get(partition).inSync().contains(host.id()))) {
-        behind.add(partition.toString());
+        (isLedFromBehind(view, partition) ? lostBefore : behind).add(partition.toString());
       }
     }
     note(found, Harm.NEVER_IN_SYNC, behind);
+  }
+
+  /**
+   * Under metadata that was rolled back, a leader's last batch can be of a later epoch than it
+   * leads in. No follower then catches up, whatever its own disks hold.
+   */
+  private boolean isLedFromBehind(View view, TopicPartition partition) {
+    View.Replicas replicas = view.partitions().get(partition);
+    return replicas.leader() >= 0
+        && replicas.leader() != host.id()
+        && cluster.host(replicas.leader()).logDirs().stream()
+            .flatMap(dir -> Disks.segments(dir.resolve(partition.toString())).stream())
+            .flatMap(segment -> Disks.batches(segment).stream())
+            .anyMatch(batch -> batch.partitionLeaderEpoch() > replicas.epoch());
   }
 
   private boolean isKept(String value, View.Replicas replicas) {
@@ -208,6 +222,15 @@ final class Start {
     if (!evidence.isEmpty()) {
       found.put(harm, evidence.toString());
     }
+  }
+
+  /** Whether its one harm was that records were not served which now are. */
+  boolean onlyDelayed(Set<String> served) {
+    return harms != null
+        && harms.keySet().equals(Set.of(Harm.RECORDS_UNSERVED))
+        && onItsDisks.stream()
+            .filter(workload.acknowledged()::containsKey)
+            .allMatch(served::contains);
   }
 
   boolean wasRefused() {

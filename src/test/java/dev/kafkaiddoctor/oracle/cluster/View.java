@@ -15,7 +15,7 @@ import org.apache.kafka.common.message.MetadataResponseData.MetadataResponsePart
 /** The cluster as a client finds it that starts from one broker. */
 record View(Map<Integer, String> brokers, Map<TopicPartition, Replicas> partitions) {
 
-  record Replicas(int leader, List<Integer> assigned, List<Integer> inSync) {}
+  record Replicas(int leader, int epoch, List<Integer> assigned, List<Integer> inSync) {}
 
   static Optional<View> from(Host host) {
     return host.isBroker && host.node.hasStarted()
@@ -31,7 +31,7 @@ record View(Map<Integer, String> brokers, Map<TopicPartition, Replicas> partitio
       for (MetadataResponsePartition one : topic.partitions()) {
         partitions.put(
             new TopicPartition(topic.name(), one.partitionIndex()),
-            new Replicas(one.leaderId(), one.replicaNodes(), one.isrNodes()));
+            new Replicas(one.leaderId(), one.leaderEpoch(), one.replicaNodes(), one.isrNodes()));
       }
     }
     return new View(brokers, partitions);

@@ -63,8 +63,7 @@ public final class BrokerProbe {
   private static KafkaServer.Details details(KafkaApi api, Questions asked) throws WireException {
     return new KafkaServer.Details(
         new LiveLogs(api, asked.logs).ask(),
-        asked.settings ? api.settings(asked.nodeId, Keys.BROKER_POLICIES) : Observed.notAsked(),
-        -1);
+        asked.settings ? api.settings(asked.nodeId, Keys.BROKER_POLICIES) : Observed.notAsked());
   }
 
   private static ClusterMetadata metadata(MetadataResponseData response, HostPort address) {

@@ -82,11 +82,14 @@ public final class ControllerProbe {
     }
   }
 
-  /** Asks a leader how much of a copy of the metadata log it shares, and how it elects. */
+  /**
+   * Asks a leader how much of a copy of the metadata log it shares, how it elects, and who votes.
+   */
   public static KafkaServer.Details details(
       HostPort address,
       Optional<History> copy,
       boolean settings,
+      boolean voters,
       ClientSecurity security,
       Deadline deadline) {
     try (KafkaConnection connection = KafkaConnection.open(address, security, deadline)) {
@@ -97,7 +100,8 @@ public final class ControllerProbe {
           settings && log.leader().isPresent()
               ? api.settings(log.leader().get(), Keys.BROKER_POLICIES)
               : Observed.notAsked(),
-          copy.isPresent() ? log.sharedWith(copy.get()) : -1);
+          copy.isPresent() ? log.sharedWith(copy.get()) : -1,
+          voters ? log.displacedVoters() : Set.of());
     } catch (WireException failure) {
       return KafkaServer.Details.NONE;
     }

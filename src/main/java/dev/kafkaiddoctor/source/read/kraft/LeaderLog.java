@@ -1,5 +1,7 @@
 package dev.kafkaiddoctor.source.read.kraft;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.kafkaiddoctor.kafka.HostPort;
 import dev.kafkaiddoctor.model.ClusterMetadata;
 import dev.kafkaiddoctor.model.ClusterMetadata.History;
@@ -12,6 +14,8 @@ import dev.kafkaiddoctor.source.read.wire.WireException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.common.message.DescribeQuorumResponseData.ReplicaState;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.FetchSnapshotResponseData;
 import org.apache.kafka.common.record.internal.MemoryRecords;
@@ -88,6 +92,25 @@ final class LeaderLog {
         .mapToLong(election -> election.getValue().offset())
         .min()
         .orElse(copy.endOffset());
+  }
+
+  /** A voter that was formatted anew shows twice: as the voter that was, and as an observer. */
+  Set<Integer> displacedVoters() throws WireException {
+    return api.describeQuorum().topics().stream()
+        .flatMap(topic -> topic.partitions().stream())
+        .flatMap(
+            quorum ->
+                quorum.currentVoters().stream()
+                    .filter(
+                        voter ->
+                            quorum.observers().stream()
+                                .anyMatch(
+                                    observer ->
+                                        observer.replicaId() == voter.replicaId()
+                                            && observer.lastFetchTimestamp()
+                                                > voter.lastFetchTimestamp())))
+        .map(ReplicaState::replicaId)
+        .collect(toSet());
   }
 
   Optional<Integer> leader() {

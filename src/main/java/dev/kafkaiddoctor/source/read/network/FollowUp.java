@@ -212,10 +212,12 @@ final class FollowUp {
                             .flatMap(ClusterMetadata::history)
                             .filter(History::complete)
                             .isEmpty());
+    boolean voters =
+        !running && controller.metadata().filter(log -> log.dynamicVoters().size() > 1).isPresent();
     if (controller.metadata().isEmpty()
         || controller.answer().is(KafkaServer.Answer::fromDisk)
         || !reachable.test(controller.address())
-        || (copy.isEmpty() && !needsSettings)) {
+        || (copy.isEmpty() && !needsSettings && !voters)) {
       return controller;
     }
     Future<KafkaServer.Details> details =
@@ -225,6 +227,7 @@ final class FollowUp {
                     controller.address(),
                     copy,
                     needsSettings,
+                    voters,
                     credentials.forControllers(),
                     deadline));
     return controller.saying(

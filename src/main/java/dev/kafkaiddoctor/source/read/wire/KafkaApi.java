@@ -16,6 +16,8 @@ import org.apache.kafka.common.message.DescribeClusterRequestData;
 import org.apache.kafka.common.message.DescribeClusterResponseData;
 import org.apache.kafka.common.message.DescribeConfigsRequestData;
 import org.apache.kafka.common.message.DescribeConfigsResponseData;
+import org.apache.kafka.common.message.DescribeQuorumRequestData;
+import org.apache.kafka.common.message.DescribeQuorumResponseData;
 import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.message.FetchSnapshotRequestData;
@@ -33,6 +35,7 @@ public final class KafkaApi {
   private static final short API_VERSIONS = 18;
   private static final short DESCRIBE_CONFIGS = 32;
   private static final short VOTE = 52;
+  private static final short DESCRIBE_QUORUM = 55;
   private static final short DESCRIBE_CLUSTER = 60;
 
   /** The first Fetch that carries a cluster ID. */
@@ -152,6 +155,19 @@ public final class KafkaApi {
         1,
         true,
         new DescribeClusterResponseData());
+  }
+
+  /** For the leader of a dynamic quorum, which knows the version that has the times of fetches. */
+  public DescribeQuorumResponseData describeQuorum() throws WireException {
+    DescribeQuorumRequestData.TopicData topic =
+        new DescribeQuorumRequestData.TopicData()
+            .setTopicName(PartitionName.METADATA_TOPIC)
+            .setPartitions(List.of(new DescribeQuorumRequestData.PartitionData()));
+    return connection.exchange(
+        new DescribeQuorumRequestData().setTopics(List.of(topic)),
+        1,
+        true,
+        new DescribeQuorumResponseData());
   }
 
   /** Never names a topic, because naming one can create it. */

@@ -22,6 +22,11 @@ public final class LogDirFiles {
 
   public static final String BOOTSTRAP = "bootstrap.checkpoint";
 
+  /** The metadata log has these as any partition does. Both are relative to the metadata dir. */
+  public static final String METADATA_EPOCHS = PartitionName.METADATA_DIRECTORY + "/" + EPOCHS;
+
+  public static final String METADATA_TOPIC_ID = PartitionName.METADATA_DIRECTORY + "/" + TOPIC_ID;
+
   private static final Set<String> KAFKAS =
       Set.of(MetaProperties.FILE_NAME, CLEAN_SHUTDOWN, ".lock", BOOTSTRAP);
   private static final Pattern OFFSET_ENTRY = Pattern.compile("\\S+\\s+-?\\d+\\s+-?\\d+\\s*");

@@ -203,16 +203,21 @@ class NodeRulesTest {
       delimiter = '|',
       textBlock =
           """
-          3.7 | {"data_version":0,"currentVoters":[{"voterId":1}]} | quiet
-          3.7 | {"data_version":0,"currentVoters":[{"voterId":2}]} | error quorum-config-invalid voters-changed
-          3.8 | {"data_version":0,"currentVoters":[{"voterId":2}]} | warning quorum-config-invalid voters-changed
+          3.7 | {FIELDS,"currentVoters":[{"voterId":1}]} | quiet
+          3.7 | {FIELDS,"currentVoters":[{"voterId":2}]} | error quorum-config-invalid voters-changed
+          3.8 | {FIELDS,"currentVoters":[{"voterId":2}]} | warning quorum-config-invalid voters-changed
+          3.7 | {"data_version":0,"currentVoters":[{"voterId":1}]} | error quorum-state-invalid
           3.7 | {"data_ver                                         | warning quorum-state-invalid
           3.8 | {"data_ver                                         | error quorum-state-invalid
           """)
   void aQuorumStateFile(String version, String content, String expected) {
     assertOutcome(
         scene("combined")
-            .file("data/__cluster_metadata-0/quorum-state", content)
+            .file(
+                "data/__cluster_metadata-0/quorum-state",
+                content.replace(
+                    "FIELDS",
+                    "\"data_version\":0,\"clusterId\":\"\",\"leaderId\":-1,\"leaderEpoch\":0,\"votedId\":-1,\"appliedOffset\":0"))
             .diagnose("--kafka-version=" + version),
         expected);
   }
@@ -436,7 +441,7 @@ class NodeRulesTest {
         scene("control")
             .file(
                 "data/__cluster_metadata-0/quorum-state",
-                "{\"data_version\":0,\"leaderEpoch\":57}");
+                "{\"data_version\":1,\"leaderEpoch\":57,\"leaderId\":1,\"votedId\":-1,\"votedDirectoryId\":\"AAAAAAAAAAAAAAAAAAAAAA\"}");
 
     assertOutcome(scene.diagnose("--offline"), "warning partitions-at-risk metadata-log-lost");
   }

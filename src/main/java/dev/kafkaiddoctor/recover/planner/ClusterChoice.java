@@ -29,6 +29,11 @@ import java.util.stream.Stream;
  * its topic IDs are random, and still tell whose it is.
  */
 final class ClusterChoice {
+  static final Way MERGE =
+      Way.with(
+          "--merge",
+          "If one cluster was begun in the place of the other, serve the topics of both");
+
   /** A log dir that holds records. */
   private record Disk(String place, ClusterId stamp, Instant stamped, Set<KafkaUuid> topicIds) {}
 
@@ -47,6 +52,7 @@ final class ClusterChoice {
     Optional<ClusterId> chosen =
         expected
             .or(() -> backup.map(BackedUp::clusterId))
+            .or(() -> inUse(nodes).filter(any -> remarks.choices.merge()))
             .or(() -> disks.stream().findFirst().map(Disk::stamp));
     if (chosen.isEmpty()) {
       return elsewhere(nodes);
@@ -69,16 +75,34 @@ final class ClusterChoice {
                 disk ->
                     byStamp.getOrDefault(disk.stamp, List.of()).stream()
                         .anyMatch(sibling -> !Collections.disjoint(sibling.topicIds, ownTopics)));
-    if (allAreOurs && ownBackup.isPresent() == backup.isPresent()) {
+    // A backup must describe some of the disks, whatever else is merged with them.
+    boolean merges =
+        remarks.choices.merge()
+            && expected.isEmpty()
+            && (backup.isEmpty() || byStamp.containsKey(id));
+    if ((allAreOurs || merges) && ownBackup.isPresent() == backup.isPresent()) {
       restamped.forEach(
           disk ->
               remarks.notes.add(
-                  "%s is stamped %s, but has this cluster's topic IDs. It is stamped anew."
-                      .formatted(disk.place, disk.stamp)));
+                  "%s is stamped %s, but %s. It is stamped anew."
+                      .formatted(
+                          disk.place,
+                          disk.stamp,
+                          allAreOurs
+                              ? "has this cluster's topic IDs"
+                              : "its topics are merged into this cluster")));
     } else {
       refuse(byStamp, expected, backup, remarks);
     }
     return chosen;
+  }
+
+  /** The ID of a ZooKeeper that has topics, since a plan takes none away from it. */
+  private static Optional<ClusterId> inUse(List<GivenNode> nodes) {
+    return ZooKeeperSurvey.configuredTrees(nodes)
+        .filter(tree -> tree.metadata().is(known -> !known.topics().isEmpty()))
+        .flatMap(tree -> tree.clusterId().stream())
+        .findFirst();
   }
 
   private static Optional<Disk> diskOf(GivenNode node, LogDir dir) {
@@ -113,7 +137,8 @@ final class ClusterChoice {
           places.entrySet().stream()
               .map(place -> place.getKey() + ": " + Words.list(place.getValue()))
               .toList(),
-          Way.first("Give the nodes of one cluster only, and check what is mounted where"));
+          Way.first("Give the nodes of one cluster only, and check what is mounted where"),
+          MERGE);
     } else {
       BackedUp foreign = backup.orElseThrow();
       remarks.refuse(

@@ -135,21 +135,7 @@ final class Inputs {
         .idleMountPointOf(dir)
         .ifPresent(
             at -> looks.add(Observed.unavailable("nothing is mounted on " + at, "mount it")));
-    // One that came with another node's disk is set aside.
-    boolean isOwn =
-        GivenNode.metaOf(dir)
-            .flatMap(MetaProperties::nodeId)
-            .map(id -> member.config().nodeId().equals(Optional.of(id)))
-            .orElse(true);
-    if (isOwn
-        && dir.hasMetadataLog()
-        && member.config().mode() == Mode.KRAFT
-        && !member.config().metadataDir().equals(Optional.of(dir.name()))) {
-      looks.add(
-          Observed.unavailable(
-              "it holds a metadata log, which the config expects elsewhere",
-              "set " + Keys.METADATA_LOG_DIR + " to it"));
-    }
+
     if (looks.stream().anyMatch(look -> look instanceof Observed.NotAsked<?>)) {
       looks.add(
           Observed.unavailable(

@@ -127,6 +127,9 @@ final class PartBuilder {
     node.dirs().stream()
         .filter(LogDir::hasMetadataLog)
         .forEach(each -> its.setAside(each, PartitionName.METADATA_DIRECTORY));
+    if (dir.damagedCheckpoints().contains(LogDirFiles.BOOTSTRAP)) {
+      its.setAside(dir, LogDirFiles.BOOTSTRAP);
+    }
     if (node.config().isController()) {
       Optional<String> formatted =
           survivor.isContinued() ? Optional.empty() : Optional.of(its.fresh(dir, "formatted"));

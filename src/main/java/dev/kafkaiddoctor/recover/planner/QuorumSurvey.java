@@ -10,6 +10,7 @@ import dev.kafkaiddoctor.model.ClusterMetadata.DynamicVoter;
 import dev.kafkaiddoctor.model.ClusterMetadata.History;
 import dev.kafkaiddoctor.model.Flaw;
 import dev.kafkaiddoctor.model.KafkaServer;
+import dev.kafkaiddoctor.model.Keys;
 import dev.kafkaiddoctor.model.LogDir;
 import dev.kafkaiddoctor.model.Observed;
 import dev.kafkaiddoctor.recover.planner.Refusal.Way;
@@ -207,15 +208,31 @@ final class QuorumSurvey {
   private void checkReadable(GivenNode node) {
     String loss = "metadata-log-" + node.id();
     Optional<Observed.Unavailable<ClusterMetadata>> gap =
-        node.member().storage().metadataLog().ifUnavailable();
+        node.member().storage().metadataLog().ifUnavailable().or(() -> misplacedLog(node));
     if (gap.isPresent() && (remarks.choices.accepts(loss) || remarks.choices.rebuild())) {
-      remarks.losses.add("What only the unreadable metadata log of " + node + " holds.");
+      remarks.losses.add("What only the metadata log of " + node + " holds that was not read.");
     } else if (gap.isPresent()) {
       remarks.cannotTell(
           "the metadata log of " + node + ", which may be the best copy",
           gap.get().why(),
           gap.get().how() + ", or do without it with --accept-loss=" + loss);
     }
+  }
+
+  /** One that came with another node's disk is simply set aside. */
+  private static Optional<Observed.Unavailable<ClusterMetadata>> misplacedLog(GivenNode node) {
+    return node.dirs().stream()
+        .filter(
+            dir ->
+                dir.hasMetadataLog()
+                    && node.formerOwnerOf(dir) == node.id()
+                    && !node.config().metadataDir().equals(Optional.of(dir.name())))
+        .findFirst()
+        .map(
+            dir ->
+                new Observed.Unavailable<>(
+                    "there is one in " + dir.path() + ", and the config expects it elsewhere",
+                    "set " + Keys.METADATA_LOG_DIR + " to that"));
   }
 
   /** How much of what is on the disks it describes. */

@@ -179,7 +179,8 @@ final class ZooKeeperSurvey {
           "ZooKeeper belongs to the cluster %s, which has %s of its own."
               .formatted(tree.clusterId().get(), Words.count(topics.size(), "topic")),
           List.of(Words.list(topics)),
-          Way.first("Point " + Keys.ZOOKEEPER_CONNECT + " of these brokers at a new chroot"));
+          Way.first("Point " + Keys.ZOOKEEPER_CONNECT + " of these brokers at a new chroot"),
+          ClusterChoice.MERGE);
     }
     // Each broker has read the states of its own partitions.
     ClusterMetadata served =

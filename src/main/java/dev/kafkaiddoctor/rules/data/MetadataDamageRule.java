@@ -51,6 +51,13 @@ public final class MetadataDamageRule implements Rule {
                 .isEmpty();
     String log = MetadataCopyRule.log(member);
     Advice advice = new Advice(member);
+    if (flaws.size() == 1
+        && worst.kind() == Flaw.Kind.BAD_SNAPSHOT
+        && worst.to() == 0
+        && member.storage().writtenLog().isPresent()) {
+      firstRecords(member, log + "/" + worst.file(), findings);
+      return;
+    }
     List<Fix> fixes = new ArrayList<>();
     if (worst.kind() == Flaw.Kind.BAD_SNAPSHOT && worst.from() == worst.to()) {
       String snapshot = log + "/" + worst.file();
@@ -151,6 +158,34 @@ public final class MetadataDamageRule implements Rule {
           Unchecked.decisive(
               "whether Kafka can replay the metadata log",
               "that depends on what the missing records were",
+              "take the fix for " + NodeCode.METADATA_LOG_CORRUPT.id()));
+    }
+  }
+
+  /**
+   * Reports damage to the file in which the formatter left the cluster's first records. Kafka reads
+   * it at every start, though it needs them only at the first, and passes over some damage.
+   */
+  public static void firstRecords(Member member, String file, Findings findings) {
+    findings.add(
+        Finding.of(
+                NodeCode.METADATA_LOG_CORRUPT,
+                Impact.WARNING,
+                file + " is damaged or cut short, and Kafka may exit on it.")
+            .causedBy(Cause.SNAPSHOT_DAMAGED)
+            .fix(
+                new Advice(member)
+                    .reversible(
+                        member.storage().hasEmptyMetadataLog()
+                            ? "set it aside. If the cluster is new, format this node again instead."
+                            : "set it aside, since the log has its records.",
+                        new Action.Move(
+                            "Kafka leaves a file of that name alone.", file, file + ".damaged"))));
+    if (!member.storage().isLockedByThisNode()) {
+      findings.add(
+          Unchecked.decisive(
+              "whether Kafka can read " + file,
+              "that depends on the damaged bytes",
               "take the fix for " + NodeCode.METADATA_LOG_CORRUPT.id()));
     }
   }

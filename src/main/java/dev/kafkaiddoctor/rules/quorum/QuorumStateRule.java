@@ -48,7 +48,8 @@ public final class QuorumStateRule implements Rule {
           Finding.of(
                   NodeCode.QUORUM_STATE_INVALID,
                   Impact.stopsOrWarns(
-                      member.kafka().has(Behaviour.REFUSES_UNREADABLE_QUORUM_STATE)),
+                      state.fatal()
+                          || member.kafka().has(Behaviour.REFUSES_UNREADABLE_QUORUM_STATE)),
                   state.path() + " " + state.defect().get() + ".")
               .fix(
                   advice.reversible(

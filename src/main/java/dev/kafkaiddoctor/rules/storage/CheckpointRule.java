@@ -1,5 +1,6 @@
 package dev.kafkaiddoctor.rules.storage;
 
+import dev.kafkaiddoctor.kafka.LogDirFiles;
 import dev.kafkaiddoctor.model.LogDir;
 import dev.kafkaiddoctor.model.Member;
 import dev.kafkaiddoctor.plan.Action;
@@ -12,29 +13,50 @@ import dev.kafkaiddoctor.report.Impact;
 import dev.kafkaiddoctor.report.NodeCode;
 import dev.kafkaiddoctor.rules.Rule;
 import dev.kafkaiddoctor.rules.advice.Advice;
+import dev.kafkaiddoctor.rules.data.MetadataDamageRule;
 import dev.kafkaiddoctor.rules.facts.Disks;
 import dev.kafkaiddoctor.text.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** Can Kafka parse each checkpoint file? One that it cannot takes the whole log dir offline. */
 public final class CheckpointRule implements Rule {
   private static final int COMMANDS_LISTED = 10;
+  private static final Set<String> OF_THE_METADATA_LOG =
+      Set.of(LogDirFiles.METADATA_EPOCHS, LogDirFiles.METADATA_TOPIC_ID);
 
   @Override
   public void check(Member member, Findings findings) {
     Disks disks = Disks.of(member);
-    Predicate<LogDir> fails = dir -> disks.isOffline(dir) || !dir.damagedCheckpoints().isEmpty();
-    for (LogDir dir : disks.dataDirs()) {
-      if (!disks.isOffline(dir) && !dir.damagedCheckpoints().isEmpty()) {
-        findings.add(damaged(member, dir, disks.cannotSpare(dir, fails)));
+    Predicate<LogDir> fails = dir -> disks.isOffline(dir) || !loaded(disks, dir).isEmpty();
+    for (LogDir dir : member.storage().dirs()) {
+      if (dir.damagedCheckpoints().isEmpty() || disks.isOffline(dir)) {
+        continue;
+      }
+      if (fails.test(dir)) {
+        findings.add(damaged(member, dir, loaded(disks, dir), disks.cannotSpare(dir, fails)));
+      }
+      if (disks.isMetadataDir(dir) && dir.damagedCheckpoints().contains(LogDirFiles.BOOTSTRAP)) {
+        MetadataDamageRule.firstRecords(member, dir.path() + "/" + LogDirFiles.BOOTSTRAP, findings);
       }
     }
   }
 
-  private static Finding damaged(Member member, LogDir dir, boolean stops) {
-    List<String> files = dir.damagedCheckpoints();
+  /** The damaged files that Kafka parses, which depends on what it uses the directory for. */
+  private static List<String> loaded(Disks disks, LogDir dir) {
+    boolean holdsData = disks.dataDirs().stream().anyMatch(each -> each.name().equals(dir.name()));
+    return dir.damagedCheckpoints().stream()
+        .filter(
+            file ->
+                OF_THE_METADATA_LOG.contains(file)
+                    ? disks.isMetadataDir(dir)
+                    : holdsData && !file.equals(LogDirFiles.BOOTSTRAP))
+        .toList();
+  }
+
+  private static Finding damaged(Member member, LogDir dir, List<String> files, boolean stops) {
     List<Action> steps = new ArrayList<>();
     files.stream()
         .limit(COMMANDS_LISTED)

@@ -43,7 +43,8 @@ record StoredStorage(
                         state.epoch(),
                         state.leader(),
                         state.voters(),
-                        state.defect())),
+                        state.defect(),
+                        Optional.of(state.fatal()))),
         storage.formattedAt());
   }
 
@@ -53,7 +54,13 @@ record StoredStorage(
         metadataLog.map(StoredMetadata::read),
         quorumState.map(
             state ->
-                new QuorumState(state.path, state.epoch, state.leader, state.voters, state.defect)),
+                new QuorumState(
+                    state.path,
+                    state.epoch,
+                    state.leader,
+                    state.voters,
+                    state.defect,
+                    state.fatal.orElse(false))),
         formattedAt);
   }
 
@@ -62,7 +69,8 @@ record StoredStorage(
       int epoch,
       Optional<Integer> leader,
       Set<Integer> voters,
-      Optional<String> defect) {}
+      Optional<String> defect,
+      Optional<Boolean> fatal) {}
 
   record Dir(
       String name,

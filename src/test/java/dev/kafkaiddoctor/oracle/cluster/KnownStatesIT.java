@@ -20,6 +20,9 @@ class KnownStatesIT {
   class Damage extends DamagedLogs {}
 
   @Nested
+  class Files extends DamagedFiles {}
+
+  @Nested
   class Expiry extends ExpiryStates {}
 
   @Nested

@@ -75,6 +75,23 @@ class RecoveryStates extends Trials {
   }
 
   @Cases(always = ZOOKEEPER_3_9, oracle = ZOOKEEPER_3_6)
+  void aNewClusterWasBegunOnOneOfTheBrokers(String version, Mode mode) {
+    begin(Topology.of(version, mode, 0, 2)).withRecordsOn(1, 2).stop(1, 2);
+    rescue.loseAllMetadata();
+    trial.host(2).wipe();
+    trial.start(2);
+    trial.workload.createSurely("later", List.of(List.of(2)));
+    trial.workload.writeToAll(1);
+    trial.stop(2);
+
+    assertThat(rescue.tryToPlan().out()).contains("mixed-clusters", "--merge");
+    rescue.plan("--merge");
+    rescue.applyAndStart(1, 2);
+
+    trial.awaitEveryRecord();
+  }
+
+  @Cases(always = ZOOKEEPER_3_9, oracle = ZOOKEEPER_3_6)
   void oneBrokerHasRunWithoutItsMetaProperties(String version, Mode mode) {
     begin(Topology.of(version, mode, 0, 2)).withRecordsOn(1, 2).stop(1);
     trial.write(2).stop(2);

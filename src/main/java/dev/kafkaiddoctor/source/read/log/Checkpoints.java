@@ -1,14 +1,18 @@
 package dev.kafkaiddoctor.source.read.log;
 
+import dev.kafkaiddoctor.kafka.KafkaUuid;
 import dev.kafkaiddoctor.kafka.LogDirFiles;
 import dev.kafkaiddoctor.kafka.PartitionName;
 import dev.kafkaiddoctor.model.Observed;
 import dev.kafkaiddoctor.source.SmallFile;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentSkipListSet;
@@ -19,6 +23,8 @@ import java.util.regex.Pattern;
 public final class Checkpoints {
   private static final Pattern BROKER_EPOCH =
       Pattern.compile("\"brokerEpoch\"\\s*:\\s*(\\d{1,18})");
+
+  private static final KafkaUuid METADATA_TOPIC_ID = new KafkaUuid(0, 1);
 
   private final Map<String, Map<PartitionName, Long>> offsets = new HashMap<>();
   private final Set<String> damaged = new ConcurrentSkipListSet<>();
@@ -33,12 +39,42 @@ public final class Checkpoints {
         damaged.add(name);
       }
     }
+    if (!LogDirFiles.isSoundCheckpoint(
+        LogDirFiles.EPOCHS,
+        SmallFile.hint(logDir.resolve(LogDirFiles.METADATA_EPOCHS)).orElse(""))) {
+      damaged.add(LogDirFiles.METADATA_EPOCHS);
+    }
+    Optional<String> topicId = SmallFile.hint(logDir.resolve(LogDirFiles.METADATA_TOPIC_ID));
+    if (topicId.isPresent()
+        && !LogDirFiles.topicId(topicId.get()).equals(Optional.of(METADATA_TOPIC_ID))) {
+      damaged.add(LogDirFiles.METADATA_TOPIC_ID);
+    }
+    if (isDamagedBootstrap(logDir.resolve(LogDirFiles.BOOTSTRAP))) {
+      damaged.add(LogDirFiles.BOOTSTRAP);
+    }
     Path mark = logDir.resolve(LogDirFiles.CLEAN_SHUTDOWN);
     Matcher epoch = BROKER_EPOCH.matcher(SmallFile.hint(mark).orElse(""));
     cleanShutdown =
         Files.exists(mark)
             ? Observed.seen(epoch.find() ? Long.parseLong(epoch.group(1)) : -1)
             : Observed.absent();
+  }
+
+  /** It is a header and then the first records. Kafka does not miss its footer. */
+  private static boolean isDamagedBootstrap(Path path) {
+    if (!Files.isRegularFile(path)) {
+      return false;
+    }
+    try (FileChannel file = FileChannel.open(path)) {
+      Batches batch = Batches.onHeap().open(file, file.size(), 0);
+      int whole = 0;
+      while (batch.next() && batch.skipped() == 0) {
+        whole++;
+      }
+      return whole < 2 || batch.skipped() > 0;
+    } catch (IOException unreadable) {
+      return false;
+    }
   }
 
   public Map<PartitionName, Long> highWatermarks() {
@@ -59,7 +95,10 @@ public final class Checkpoints {
     return cleanShutdown;
   }
 
-  /** Of the log dir's own checkpoints, and those of the replicas that were read. */
+  /**
+   * Of the log dir's own checkpoints, and those of the metadata log and the replicas that were
+   * read.
+   */
   public List<String> damaged() {
     return List.copyOf(damaged);
   }

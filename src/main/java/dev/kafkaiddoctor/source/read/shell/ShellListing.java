@@ -61,7 +61,7 @@ final class ShellListing {
         fi
         set -- "$@" "$name"/*.log
         [ -z "$more" ] || set -- "$@" "$name"/*index "$name"/*.snapshot "$name"/*.deleted "$name"/*.swap "$name/leader-epoch-checkpoint"
-        [ "$name" != __cluster_metadata-0 ] || set -- "$@" "$name"/*.checkpoint "$name/quorum-state"
+        [ "$name" != __cluster_metadata-0 ] || set -- "$@" "$name"/*checkpoint "$name/quorum-state" "$name/partition.metadata"
         [ $# -lt 200 ] || { sizes "$@"; set --; }
       done
       sizes "$@"

@@ -53,7 +53,9 @@ final class ShellLogDir {
     if (listing.fact("meta").contains("regular")) {
       wanted.put(MetaProperties.FILE_NAME, RemoteFiles.WHOLE);
     }
-    Stream.concat(LogDirFiles.OFFSET_CHECKPOINTS.stream(), Stream.of(LogDirFiles.CLEAN_SHUTDOWN))
+    Stream.concat(
+            LogDirFiles.OFFSET_CHECKPOINTS.stream(),
+            Stream.of(LogDirFiles.CLEAN_SHUTDOWN, LogDirFiles.BOOTSTRAP))
         .filter(listing::hasFile)
         .forEach(file -> wanted.put(file, RemoteFiles.WHOLE));
     Optional<String> partOf = metadata ? wantMetadataLog(wanted) : Optional.empty();
@@ -70,7 +72,7 @@ final class ShellLogDir {
   private Optional<String> wantMetadataLog(Map<String, Long> wanted) {
     long from = running ? snapshotOffset() : 0;
     for (String file : listing.filesIn(LOG).descendingKeySet()) {
-      if (file.equals(LogFileNames.QUORUM_STATE)
+      if (Set.of(LogFileNames.QUORUM_STATE, LogDirFiles.EPOCHS, LogDirFiles.TOPIC_ID).contains(file)
           || (!running && LogFileNames.isProducerSnapshot(file))
           || (LogFileNames.isMetadataSnapshot(file) && LogFileNames.offsetOf(file) >= from)) {
         wanted.put(LOG + "/" + file, RemoteFiles.WHOLE);

@@ -180,7 +180,12 @@ public final class BackupReports {
                 content.clusterId(),
                 content.mode(),
                 Words.count(content.metadata().topics().size(), "topic"),
-                Words.count(content.metadata().partitions(any -> true).size(), "partition"),
+                Words.count(
+                    content.metadata().topics().values().stream()
+                        .filter(topic -> !topic.deleting())
+                        .mapToInt(topic -> topic.replicas().size())
+                        .sum(),
+                    "partition"),
                 Words.list(
                     Stream.of("config", "ACL", "quota", "credential")
                         .map(kind -> Words.count(kinds.getOrDefault(kind, 0L), kind))

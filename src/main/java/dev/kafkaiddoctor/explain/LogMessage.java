@@ -87,7 +87,8 @@ public record LogMessage(
 
   /** Fails for a name that no message has, so that a typo cannot pass for "no". */
   public boolean is(String other) {
-    return name.equals(KnownMessages.named(other).name);
+    assert KnownMessages.named(other).name.equals(other);
+    return name.equals(other);
   }
 
   public boolean yieldsTo(LogMessage other) {

@@ -6,6 +6,8 @@ import dev.kafkaiddoctor.kafka.Listener;
 import dev.kafkaiddoctor.kafka.PartitionName;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +15,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,11 +33,24 @@ public record ClusterMetadata(
     Map<String, Topic> topics,
     Map<Integer, Broker> brokers,
     Observed<Map<String, Map<String, String>>> brokerConfigs,
-    Optional<History> history) {
-
+    Optional<History> history,
+    Memo memo) {
   /** The rules look a topic up for every partition, so the given order is kept in a hash table. */
-  public ClusterMetadata {
-    topics = new LinkedHashMap<>(topics);
+  public ClusterMetadata(
+      Kind kind,
+      String source,
+      Map<String, Topic> topics,
+      Map<Integer, Broker> brokers,
+      Observed<Map<String, Map<String, String>>> brokerConfigs,
+      Optional<History> history) {
+    this(
+        kind,
+        source,
+        topics instanceof LinkedHashMap ? topics : new LinkedHashMap<>(topics),
+        brokers,
+        brokerConfigs,
+        history,
+        new Memo());
   }
 
   /** The kind of source, which limits what its silence proves. */
@@ -60,7 +74,32 @@ public record ClusterMetadata(
       Map<Integer, Leadership> states,
       Map<String, String> configs,
       boolean deleting,
-      Optional<Instant> configured) {
+      Optional<Instant> configured,
+      Memo memo) {
+    public Topic(
+        Optional<KafkaUuid> id,
+        Map<Integer, List<Integer>> replicas,
+        Map<Integer, Leadership> states,
+        Map<String, String> configs,
+        boolean deleting,
+        Optional<Instant> configured) {
+      this(id, replicas, states, configs, deleting, configured, new Memo());
+    }
+
+    /** The partitions of each broker. The records of a fleet share their topics, and so this. */
+    Map<Integer, List<Integer>> byBroker() {
+      return memo.get(Map.class, replicas, Topic::invert);
+    }
+
+    private static Map<Integer, List<Integer>> invert(Map<Integer, List<Integer>> replicas) {
+      Map<Integer, List<Integer>> byBroker = new HashMap<>();
+      replicas.forEach(
+          (number, brokers) ->
+              brokers.forEach(
+                  id -> byBroker.computeIfAbsent(id, any -> new ArrayList<>()).add(number)));
+      return byBroker;
+    }
+
     public Topic(
         Optional<KafkaUuid> id,
         Map<Integer, List<Integer>> replicas,
@@ -247,11 +286,18 @@ public record ClusterMetadata(
   }
 
   public ClusterMetadata from(String otherSource) {
-    return new ClusterMetadata(kind, otherSource, topics, brokers, brokerConfigs, history);
+    return memo.get(
+        List.of(otherSource),
+        otherSource,
+        name -> new ClusterMetadata(kind, name, topics, brokers, brokerConfigs, history));
   }
 
   /** Nobody is live in a cluster that is stopped, whatever its files last recorded. */
   public ClusterMetadata stopped() {
+    return memo.get("stopped", this, ClusterMetadata::withNobodyLive);
+  }
+
+  private ClusterMetadata withNobodyLive() {
     Map<Integer, Broker> down = new TreeMap<>(brokers);
     down.replaceAll((id, broker) -> broker.withLive(false));
     return new ClusterMetadata(kind, source, topics, down, brokerConfigs, history);
@@ -270,18 +316,26 @@ public record ClusterMetadata(
         .map(topic -> topic.states.get(partition.partition()));
   }
 
-  /** The partitions whose list of replicas passes the test, but for those being deleted. */
-  public List<PartitionName> partitions(Predicate<List<Integer>> replicas) {
+  /** The partitions that are assigned to a broker, but for those being deleted. */
+  public List<PartitionName> partitionsOf(int broker) {
+    return memo.get(broker, broker, this::assignedTo);
+  }
+
+  private List<PartitionName> assignedTo(Integer id) {
     List<PartitionName> found = new ArrayList<>();
     topics.forEach(
-        (name, topic) ->
-            topic.replicas.forEach(
-                (number, brokers) -> {
-                  if (!topic.deleting && replicas.test(brokers)) {
-                    found.add(PartitionName.of(name, number));
-                  }
-                }));
-    return found;
+        (name, topic) -> {
+          List<Integer> numbers = topic.deleting ? null : topic.byBroker().get(id);
+          if (numbers != null) {
+            numbers.forEach(number -> found.add(PartitionName.of(name, number)));
+          }
+        });
+    return Collections.unmodifiableList(found);
+  }
+
+  /** Those of them that other brokers have too. */
+  public List<PartitionName> sharedBy(int broker) {
+    return partitionsOf(broker).stream().filter(name -> replicasOf(name).size() > 1).toList();
   }
 
   public boolean isLive(int broker) {
@@ -304,14 +358,15 @@ public record ClusterMetadata(
 
   /** How many partitions each broker ID is assigned. */
   public Map<Integer, Integer> assignments() {
+    return memo.get("assignments", topics, ClusterMetadata::count);
+  }
+
+  private static Map<Integer, Integer> count(Map<String, Topic> topics) {
     Map<Integer, Integer> counts = new TreeMap<>();
     for (Topic topic : topics.values()) {
-      topic
-          .replicas()
-          .values()
-          .forEach(ids -> ids.forEach(id -> counts.merge(id, 1, Integer::sum)));
+      topic.byBroker().forEach((id, numbers) -> counts.merge(id, numbers.size(), Integer::sum));
     }
-    return counts;
+    return Collections.unmodifiableMap(counts);
   }
 
   public List<DynamicVoter> dynamicVoters() {

@@ -15,7 +15,23 @@ public record Member(
     Instant time,
     Storage storage,
     Network network,
-    ZooKeeperFiles zooKeeperFiles) {
+    ZooKeeperFiles zooKeeperFiles,
+    Memo memo) {
+  public Member(
+      Node node,
+      Intent intent,
+      Place place,
+      Instant time,
+      Storage storage,
+      Network network,
+      ZooKeeperFiles zooKeeperFiles) {
+    this(node, intent, place, time, storage, network, zooKeeperFiles, new Memo());
+  }
+
+  /** A conclusion that many rules draw. There is one way to each type of them. */
+  public <T> T fact(Class<T> type, Function<Member, T> conclusion) {
+    return memo.get(type, this, conclusion);
+  }
 
   /** For a node known only by its declaration, as in a manifest. */
   public static Member ofDeclared(Node node, Intent intent, Place place) {
@@ -99,6 +115,13 @@ public record Member(
   }
 
   public Member assuming(KafkaVersion release) {
-    return new Member(node.running(release), intent, place, time, storage, network, zooKeeperFiles);
+    return node.version().equals(Optional.of(release))
+        ? this
+        : memo.get(
+            release,
+            this,
+            any ->
+                new Member(
+                    node.running(release), intent, place, time, storage, network, zooKeeperFiles));
   }
 }

@@ -7,6 +7,7 @@ import dev.kafkaiddoctor.kafka.Voter;
 import dev.kafkaiddoctor.kafka.ZooKeeperConnect;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -26,12 +27,21 @@ public record NodeConfig(
     Map<String, Setting> settings,
     Map<String, String> unknown,
     Origin home,
-    StartConditions conditions) {
+    StartConditions conditions,
+    Memo memo) {
   public static final String DEFAULT_LOG_DIR = "/tmp/kafka-logs";
 
   public NodeConfig {
     settings = redacted(kept(settings));
     unknown = kept(unknown);
+  }
+
+  public NodeConfig(
+      Map<String, Setting> settings,
+      Map<String, String> unknown,
+      Origin home,
+      StartConditions conditions) {
+    this(settings, unknown, home, conditions, new Memo());
   }
 
   public NodeConfig(Map<String, Setting> settings, Map<String, String> unknown, Origin home) {
@@ -41,7 +51,7 @@ public record NodeConfig(
   private static Map<String, Setting> redacted(Map<String, Setting> kept) {
     Map<String, Setting> harmless = new TreeMap<>(kept);
     harmless.replaceAll((key, setting) -> setting.redacted());
-    return Collections.unmodifiableMap(harmless);
+    return Collections.unmodifiableMap(new LinkedHashMap<>(harmless));
   }
 
   private static <V> Map<String, V> kept(Map<String, V> all) {
@@ -98,14 +108,20 @@ public record NodeConfig(
 
   /** The comma-separated items of a setting, empty ones included. */
   public List<String> items(String key) {
-    String text = text(key).orElse("");
+    return memo.get(key, this, config -> split(config.text(key).orElse("")));
+  }
+
+  private static List<String> split(String text) {
     return text.isEmpty()
         ? List.of()
         : Arrays.stream(text.split(",", -1)).map(String::trim).toList();
   }
 
   public <T> List<T> parsed(String key, Function<String, Optional<T>> parser) {
-    return items(key).stream().map(parser).flatMap(Optional::stream).toList();
+    return memo.get(
+        List.of(key, parser),
+        key,
+        any -> items(key).stream().map(parser).flatMap(Optional::stream).toList());
   }
 
   public Mode mode() {
@@ -145,9 +161,8 @@ public record NodeConfig(
   }
 
   public List<String> logDirs() {
-    return has(logDirsKey())
-        ? items(logDirsKey()).stream().filter(item -> !item.isEmpty()).toList()
-        : List.of(DEFAULT_LOG_DIR);
+    List<String> dirs = has(logDirsKey()) ? items(logDirsKey()) : List.of(DEFAULT_LOG_DIR);
+    return dirs.contains("") ? dirs.stream().filter(item -> !item.isEmpty()).toList() : dirs;
   }
 
   /** Where the metadata log belongs: metadata.log.dir, else the first log dir. */

@@ -71,6 +71,11 @@ public record Storage(
   }
 
   public boolean isLockedByThisNode() {
-    return dirs.stream().anyMatch(dir -> dir.lock().is(LogDir.LockHolder::isThisNode));
+    for (LogDir dir : dirs) {
+      if (dir.lock().is(LogDir.LockHolder::isThisNode)) {
+        return true;
+      }
+    }
+    return false;
   }
 }

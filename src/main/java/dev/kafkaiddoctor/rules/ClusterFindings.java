@@ -3,6 +3,7 @@ package dev.kafkaiddoctor.rules;
 import static java.util.Objects.requireNonNull;
 
 import dev.kafkaiddoctor.model.Cluster;
+import dev.kafkaiddoctor.model.Cores;
 import dev.kafkaiddoctor.model.Member;
 import dev.kafkaiddoctor.model.Origin;
 import dev.kafkaiddoctor.model.Place;
@@ -20,6 +21,7 @@ import dev.kafkaiddoctor.rules.ledger.Ledger;
 import dev.kafkaiddoctor.text.Words;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -50,9 +52,10 @@ public final class ClusterFindings {
       BiFunction<Member, Ledger, Findings> nodeRules) {
     this.cluster = cluster;
     this.ledgers = ledgers;
-    cluster
-        .members()
-        .forEach(member -> own.put(member, nodeRules.apply(member, ledgers.apply(member))));
+    Iterator<Findings> found =
+        Cores.map(cluster.members(), member -> nodeRules.apply(member, ledgers.apply(member)))
+            .iterator();
+    cluster.members().forEach(member -> own.put(member, found.next()));
   }
 
   /** The ledger of the members that are judged with this one, and the order of their starts. */

@@ -3,6 +3,7 @@ package dev.kafkaiddoctor.rules;
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.joining;
 
+import dev.kafkaiddoctor.model.Cores;
 import dev.kafkaiddoctor.model.Member;
 import dev.kafkaiddoctor.report.Claim;
 import dev.kafkaiddoctor.report.Finding;
@@ -17,6 +18,7 @@ import dev.kafkaiddoctor.text.Words;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +34,10 @@ public final class ClusterVerdict {
     List<Member> members = findings.cluster().members();
     Map<String, Report> reports = new LinkedHashMap<>();
     Map<String, Claim> claims = new LinkedHashMap<>();
+    Iterator<Report> verdicts =
+        Cores.map(members, member -> StartVerdict.of(member, findings.of(member))).iterator();
     for (Member member : members) {
-      Report report = StartVerdict.of(member, findings.of(member));
+      Report report = verdicts.next();
       reports.put(member.name(), report);
       report.claims().stream()
           .map(claim -> claim.on(member.name()))

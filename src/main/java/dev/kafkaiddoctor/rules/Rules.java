@@ -79,8 +79,8 @@ import dev.kafkaiddoctor.rules.storage.MetadataLocationRule;
 import dev.kafkaiddoctor.rules.storage.SubdirectoryRule;
 import dev.kafkaiddoctor.rules.storage.TemporaryStorageRule;
 import dev.kafkaiddoctor.rules.storage.UnformattedRule;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Every rule. Causes come before their consequences, and so do their findings. */
 public final class Rules {
@@ -188,11 +188,9 @@ public final class Rules {
     if (EntryScriptRule.leavesNoMode(member)) {
       return List.of(new EntryScriptRule());
     }
-    return Stream.of(
-            member.node().configured() ? config() : List.<Rule>of(),
-            member.hasState() ? state() : List.<Rule>of(),
-            member.place().isLive() ? List.<Rule>of() : recorded())
-        .flatMap(List::stream)
-        .toList();
+    List<Rule> rules = new ArrayList<>(member.node().configured() ? config() : List.of());
+    rules.addAll(member.hasState() ? state() : List.of());
+    rules.addAll(member.place().isLive() ? List.of() : recorded());
+    return rules;
   }
 }

@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -26,9 +27,14 @@ public final class SmallFile {
   private SmallFile() {}
 
   public static byte[] read(Path file, int limit) throws IOException {
-    if (Files.size(file) > limit) {
+    BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+    if (attributes.size() > limit) {
       throw new TooLargeException(limit);
     }
+    if (attributes.isRegularFile() && attributes.size() > 0) {
+      return Files.readAllBytes(file);
+    }
+    // A pipe, a device and the files of /proc do not know their size.
     try (InputStream in = Files.newInputStream(file)) {
       return read(in, limit);
     }

@@ -1,5 +1,6 @@
 package dev.kafkaiddoctor.text;
 
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -50,6 +51,12 @@ public final class Redactor {
   /** For the doctor's own sentence, with a user's text somewhere in it. */
   public static String sentence(String text) {
     String rest = withoutUserInfo(text);
+    // Several sentences about every node pass here, and few have these.
+    if (rest.indexOf('=') < 0
+        && rest.indexOf(':') < 0
+        && !rest.toLowerCase(Locale.ROOT).contains("bearer")) {
+      return rest;
+    }
     Matcher name = SECRET_ASSIGNMENT.matcher(rest);
     Matcher value = ASSIGNED.matcher(rest);
     StringBuilder kept = new StringBuilder();

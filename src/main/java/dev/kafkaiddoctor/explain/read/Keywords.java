@@ -59,16 +59,13 @@ final class Keywords {
   }
 
   /** Leaves in {@code found} the indexes of the keywords in the text, and says if there are any. */
-  boolean find(char[] text, int from, int to, BitSet found, boolean firstOnly) {
+  boolean find(char[] text, int from, int to, BitSet found) {
     found.clear();
     for (int at = from; at + BLOCK <= to; at += BLOCK) {
       for (Link link = slots[slot(text, at)]; link != null; link = link.next) {
         int start = at - link.offset;
         if (start >= from && occursAt(link.keyword, text, start, to)) {
           found.set(link.index);
-          if (firstOnly) {
-            return true;
-          }
         }
       }
     }

@@ -150,13 +150,20 @@ public final class LogReader {
 
   private void line(char[] text, int from, int to, long number) {
     lastLines.add(text, from, to, number);
-    if (number > watchedUntil && firstLine == null && !recogniser.mayFindAny(text, from, to)) {
+    if (!recogniser.mayFindAny(text, from, to) && number > watchedUntil && firstLine == null) {
       return;
     }
-    UnwrappedLine unwrapped = UnwrappedLine.open(new String(text, from, to - from));
+    String raw = new String(text, from, to - from);
+    UnwrappedLine unwrapped = UnwrappedLine.open(raw);
+    boolean tested =
+        firstLine == null
+            && unwrapped.texts().size() == 1
+            && raw.endsWith(unwrapped.texts().get(0));
     releaseFirstLine(unwrapped.sender());
     if (number == 1) {
       firstLine = unwrapped;
+    } else if (tested) {
+      deliver(unwrapped, number, recogniser.findInPart(unwrapped.texts().get(0), number));
     } else {
       deliver(unwrapped, number);
     }
@@ -175,6 +182,10 @@ public final class LogReader {
   private void deliver(UnwrappedLine line, long number) {
     List<Sighting> found = new ArrayList<>();
     line.texts().forEach(text -> found.addAll(recogniser.find(text, number)));
+    deliver(line, number, found);
+  }
+
+  private void deliver(UnwrappedLine line, long number, List<Sighting> found) {
     String service = line.sender().name();
     boolean decided = false;
     boolean troubled = false;

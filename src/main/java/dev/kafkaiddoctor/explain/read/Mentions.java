@@ -2,8 +2,9 @@ package dev.kafkaiddoctor.explain.read;
 
 import dev.kafkaiddoctor.kafka.SettingTable;
 import dev.kafkaiddoctor.text.Words;
-import java.util.List;
+import java.util.LinkedHashSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
@@ -19,21 +20,12 @@ final class Mentions {
           "(?<![^\\s'\"\u2018\\[(=`])(?:\\.{0,2}/|[A-Z]:\\\\)[\\w.@+~$/\\\\-]{2,400}+(?!: (?:line"
               + " )?\\d)");
 
-  private static final Pattern KEY =
-      Pattern.compile("(?<![\\w.])[a-z]\\w{0,60}+(?:\\.\\w{1,60}+){1,12}+");
-
   private Mentions() {}
 
   /** The kind is address, file or setting. */
   static Optional<String> first(String kind, String line) {
     if (kind.equals("setting")) {
-      List<String> keys =
-          KEY.matcher(line)
-              .results()
-              .map(MatchResult::group)
-              .filter(SettingTable.keys()::contains)
-              .distinct()
-              .toList();
+      Set<String> keys = settingsIn(line);
       return keys.isEmpty() ? Optional.empty() : Optional.of(Words.list(keys));
     }
     if (kind.equals("file") && line.indexOf('/') < 0 && line.indexOf('\\') < 0) {
@@ -44,5 +36,32 @@ final class Mentions {
         .results()
         .findFirst()
         .map(MatchResult::group);
+  }
+
+  /** A pattern for this would be a third of the cost of a crash loop's log. */
+  private static Set<String> settingsIn(String line) {
+    Set<String> keys = new LinkedHashSet<>();
+    for (int dot = line.indexOf('.'), end; dot >= 0; dot = line.indexOf('.', end)) {
+      int start = dot;
+      while (start > 0 && isPartOfAName(line.charAt(start - 1))) {
+        start--;
+      }
+      end = dot + 1;
+      while (end < line.length() && isPartOfAName(line.charAt(end))) {
+        end++;
+      }
+      int last = end;
+      while (last > dot && line.charAt(last - 1) == '.') {
+        last--;
+      }
+      if (last > dot && SettingTable.keys().contains(line.substring(start, last))) {
+        keys.add(line.substring(start, last));
+      }
+    }
+    return keys;
+  }
+
+  private static boolean isPartOfAName(char c) {
+    return c == '.' || c == '_' || Character.isLetterOrDigit(c);
   }
 }

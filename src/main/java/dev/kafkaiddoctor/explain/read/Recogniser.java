@@ -56,15 +56,20 @@ final class Recogniser {
             Stream.concat(wordings.stream().map(Wording::keyword), ESCAPES.stream()).toList());
   }
 
-  /** The cheap test that nearly every line fails. */
+  /** The cheap test that nearly every line fails. What it finds holds for {@link #findInPart}. */
   boolean mayFindAny(char[] text, int from, int to) {
-    return keywords.find(text, from, to, candidates, true)
+    return keywords.find(text, from, to, candidates)
         || Arrays.equals(text, from, Math.min(to, from + ERROR.length), ERROR, 0, ERROR.length);
   }
 
   /** Of the messages with one role only the first counts, but a line may hold many clues. */
   List<Sighting> find(String line, long number) {
-    keywords.find(line.toCharArray(), 0, line.length(), candidates, false);
+    keywords.find(line.toCharArray(), 0, line.length(), candidates);
+    return findInPart(line, number);
+  }
+
+  /** The same, in a part of the line that was tested last. */
+  List<Sighting> findInPart(String line, long number) {
     List<Sighting> found = new ArrayList<>();
     for (int i = candidates.nextSetBit(0);
         i >= 0 && i < wordings.size();
@@ -76,6 +81,9 @@ final class Recogniser {
     }
     if (line.startsWith("ERROR ") && !isExcluded(UNKNOWN_ERROR, found)) {
       found.add(Sighting.named("error", line, number, Map.of()));
+    }
+    if (found.isEmpty()) {
+      return found;
     }
     boolean known = false;
     for (Sighting one : found) {

@@ -19,11 +19,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
 
 /** Do the settings pass the checks that KafkaConfig makes after parsing them? */
 public final class SettingConflictRule implements Rule {
   private static final Map<String, String> RELATIONS =
       Map.of("<", "less than", "<=", "at most", ">", "more than", ">=", "at least");
+  private static final Pattern BEFORE_KRAFT = Pattern.compile("[012]\\..*|3\\.0-IV0");
   private static final long LEAST_CLEANER_BUFFER = 1 << 20;
 
   @Override
@@ -95,7 +97,7 @@ public final class SettingConflictRule implements Rule {
     String format = "log.message.format.version";
     String protocol = settings.value(Keys.INTER_BROKER_PROTOCOL).orElse("3.0");
     if (settings.config().mode() == Mode.KRAFT) {
-      if (protocol.matches("[012]\\..*|3\\.0-IV0")) {
+      if (BEFORE_KRAFT.matcher(protocol).matches()) {
         refuse.accept(
             Keys.INTER_BROKER_PROTOCOL, "be 3.0 or later in KRaft mode, where it does nothing");
       }

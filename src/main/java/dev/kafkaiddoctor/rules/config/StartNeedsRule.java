@@ -74,7 +74,7 @@ public final class StartNeedsRule implements Rule {
                 "use a value nearer its default, or start the node"));
       }
       if (!conditions.needs().isSeen()
-          && key.matches(".*ssl\\.\\w+store\\.location|.*sasl\\.enabled\\.mechanisms")) {
+          && (key.endsWith("store.location") || key.endsWith("sasl.enabled.mechanisms"))) {
         findings.add(
             Unchecked.aside(
                 "key stores and JAAS entries",

@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /** Are replicas assigned to a broker ID that nothing will ever start with again? */
 public final class OrphanedReplicasRule implements LedgerRule {
@@ -39,8 +40,15 @@ public final class OrphanedReplicasRule implements LedgerRule {
     }
     ClusterMetadata cluster = authority.get();
     Optional<Integer> own = Disks.of(member).ownerId();
-    Map<Integer, Integer> orphaned = new TreeMap<>(cluster.assignments());
-    orphaned.keySet().removeAll(cluster.brokers().keySet());
+    Map<Integer, Integer> orphaned = new TreeMap<>();
+    cluster
+        .assignments()
+        .forEach(
+            (id, count) -> {
+              if (!cluster.brokers().containsKey(id)) {
+                orphaned.put(id, count);
+              }
+            });
     boolean ownsNothing = own.map(id -> !cluster.assignments().containsKey(id)).orElse(true);
     own.ifPresent(orphaned::remove);
     if (cluster.kind() != ClusterMetadata.Kind.METADATA_LOG) {
@@ -98,15 +106,15 @@ public final class OrphanedReplicasRule implements LedgerRule {
       Turn turn, ClusterMetadata cluster, Set<Integer> gone, boolean newcomer, Findings findings) {
     Member member = turn.member();
     int own = turn.holder().id();
+    Predicate<Integer> isAway =
+        id -> id != own && turn.ledger().holder(id).isEmpty() && !cluster.isLive(id);
     List<PartitionName> offline =
-        cluster.partitions(
-            replicas ->
-                replicas.stream()
-                    .noneMatch(
-                        id ->
-                            cluster.isLive(id)
-                                || id == own
-                                || turn.ledger().holder(id).isPresent()));
+        cluster.assignments().keySet().stream()
+            .filter(isAway)
+            .flatMap(id -> cluster.partitionsOf(id).stream())
+            .distinct()
+            .filter(name -> cluster.replicasOf(name).stream().allMatch(isAway))
+            .toList();
     if (offline.isEmpty()) {
       return;
     }

@@ -88,8 +88,7 @@ public final class RestartRule implements LedgerRule {
     List<PartitionName> atMinimum = new ArrayList<>();
     List<PartitionName> behind = new ArrayList<>();
     Set<Integer> missing = new TreeSet<>();
-    for (PartitionName name :
-        cluster.partitions(replicas -> replicas.size() > 1 && replicas.contains(id))) {
+    for (PartitionName name : cluster.sharedBy(id)) {
       List<Integer> replicas = cluster.replicasOf(name);
       List<Integer> isr = cluster.stateOf(name).map(Leadership::isr).orElse(replicas);
       // A broker that has just died stays in the ISR until its session expires.

@@ -14,34 +14,42 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** A node's directories, and the identity that they give it. */
-public record Disks(Member member, List<StoredIdentity> stamps) {
+/**
+ * A node's directories, and the identity that they give it.
+ *
+ * @param online the stamps that Kafka compares
+ * @param clusterIds the distinct ones of those
+ * @param nodeId the stored one. Empty where there is none, and where the directories disagree
+ */
+public record Disks(
+    Member member,
+    List<StoredIdentity> stamps,
+    List<StoredIdentity> online,
+    List<ClusterId> clusterIds,
+    Optional<Integer> nodeId) {
   public static Disks of(Member member) {
-    return new Disks(
-        member,
+    return member.fact(Disks.class, Disks::read);
+  }
+
+  private static Disks read(Member member) {
+    List<StoredIdentity> stamps =
         member.storage().dirs().stream()
             .flatMap(
                 dir ->
                     dir.meta().ifSeen().map(file -> StoredIdentity.of(dir, file, member)).stream())
-            .toList());
-  }
-
-  public List<StoredIdentity> online() {
-    return stamps.stream().filter(stamp -> !stamp.isOffline()).toList();
-  }
-
-  public List<ClusterId> clusterIds() {
-    return online().stream().flatMap(stamp -> stamp.clusterId().stream()).distinct().toList();
+            .toList();
+    List<StoredIdentity> online = stamps.stream().filter(stamp -> !stamp.isOffline()).toList();
+    return new Disks(
+        member,
+        stamps,
+        online,
+        online.stream().flatMap(stamp -> stamp.clusterId().stream()).distinct().toList(),
+        theOnly(online.stream().flatMap(stamp -> stamp.nodeId().stream()).distinct().toList()));
   }
 
   /** The stored cluster ID. Empty where there is none, and where the directories disagree. */
   public Optional<ClusterId> clusterId() {
     return theOnly(clusterIds());
-  }
-
-  /** The stored node ID, likewise. */
-  public Optional<Integer> nodeId() {
-    return theOnly(online().stream().flatMap(stamp -> stamp.nodeId().stream()).distinct().toList());
   }
 
   /** The node whose replicas these are. A changed config does not change that. */

@@ -13,6 +13,9 @@ public enum Misreading {
   INLINE_COMMENT("the # comment", "^(.*?)\\s+#.*", "$1"),
   UNEXPANDED_VARIABLE("the variable", "^~/.*|.*\\$[{A-Za-z].*", "");
 
+  /** Every form has one of these, and nearly no value does. */
+  private static final Pattern SIGN = Pattern.compile("[*\"'#$~]");
+
   private final String what;
   private final Pattern form;
   private final String repair;
@@ -24,7 +27,9 @@ public enum Misreading {
   }
 
   public static Optional<Misreading> in(String value) {
-    return Stream.of(values()).filter(kind -> kind.form.matcher(value).matches()).findFirst();
+    return SIGN.matcher(value).find()
+        ? Stream.of(values()).filter(kind -> kind.form.matcher(value).matches()).findFirst()
+        : Optional.empty();
   }
 
   public String what() {

@@ -25,6 +25,10 @@ import java.util.stream.Stream;
  */
 public record Quorum(Member member, List<KafkaServer> members, List<KafkaServer> outsiders) {
   public static Quorum of(Member member) {
+    return member.fact(Quorum.class, Quorum::sort);
+  }
+
+  private static Quorum sort(Member member) {
     List<KafkaServer> all = member.network().controllers();
     List<KafkaServer> configured = all.stream().filter(KafkaServer::configured).toList();
     List<KafkaServer> outsiders =
@@ -64,8 +68,15 @@ public record Quorum(Member member, List<KafkaServer> members, List<KafkaServer>
 
   /** The members that do not belong to another cluster than this node. */
   public List<KafkaServer> friends() {
-    Optional<ClusterId> own = Disks.of(member).presentedId();
-    return answered().stream().filter(server -> own.filter(server::denies).isEmpty()).toList();
+    return member.fact(
+            Friends.class, any -> new Friends(answered().stream().filter(this::isFriend).toList()))
+        .servers;
+  }
+
+  private record Friends(List<KafkaServer> servers) {}
+
+  private boolean isFriend(KafkaServer server) {
+    return Disks.of(member).presentedId().filter(server::denies).isEmpty();
   }
 
   /** What the leader of this node's own cluster knows. */
@@ -75,7 +86,12 @@ public record Quorum(Member member, List<KafkaServer> members, List<KafkaServer>
 
   /** The controller whose log that is. */
   public Optional<KafkaServer> leader() {
-    return friends().stream().filter(server -> server.metadata().isPresent()).findFirst();
+    for (KafkaServer server : friends()) {
+      if (server.metadata().isPresent()) {
+        return Optional.of(server);
+      }
+    }
+    return Optional.empty();
   }
 
   public Set<Integer> answeringVoters() {

@@ -148,13 +148,16 @@ public record Descent(ClusterMetadata copy, ClusterMetadata leader, long confirm
   }
 
   /** The partitions whose leaders the copy has followed further than the leader's log has. */
+  @SuppressWarnings("ReferenceEquality")
   public List<PartitionName> newerPartitions() {
     List<PartitionName> newer = new ArrayList<>();
     copy.topics()
         .forEach(
             (name, mine) -> {
               Topic theirs = leader.topics().get(name);
+              // The records of a fleet share the topics on which they agree.
               if (theirs != null
+                  && theirs != mine
                   && (mine.id().isEmpty()
                       || theirs.id().isEmpty()
                       || mine.id().equals(theirs.id()))) {

@@ -1,9 +1,7 @@
 package dev.kafkaiddoctor.rules.ledger;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toCollection;
-import static java.util.stream.Collectors.toList;
 
 import dev.kafkaiddoctor.kafka.ClusterId;
 import dev.kafkaiddoctor.kafka.HostPort;
@@ -12,6 +10,7 @@ import dev.kafkaiddoctor.kafka.Voter;
 import dev.kafkaiddoctor.model.ClusterMetadata;
 import dev.kafkaiddoctor.model.ClusterMetadata.DynamicVoter;
 import dev.kafkaiddoctor.model.ClusterMetadata.History;
+import dev.kafkaiddoctor.model.Cores;
 import dev.kafkaiddoctor.model.KafkaServer;
 import dev.kafkaiddoctor.model.Member;
 import dev.kafkaiddoctor.model.Network;
@@ -29,7 +28,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -53,26 +51,29 @@ public final class Ledger {
    */
   public static Collection<List<Member>> groups(List<Member> members) {
     List<Member> seen = members.stream().filter(Member::hasState).toList();
-    Function<Member, Optional<ClusterId>> stored =
-        member -> member.find(config -> Disks.of(member.withRelease()).clusterId());
-    Optional<ClusterId> first = seen.stream().map(stored).flatMap(Optional::stream).findFirst();
-    return seen.stream()
-        .collect(
-            groupingBy(
-                member -> stored.apply(member).or(() -> first), LinkedHashMap::new, toList()))
-        .values();
+    List<Optional<ClusterId>> stored =
+        Cores.map(
+            seen, member -> member.find(config -> Disks.of(member.withRelease()).clusterId()));
+    Optional<ClusterId> first = stored.stream().flatMap(Optional::stream).findFirst();
+    Map<Optional<ClusterId>, List<Member>> groups = new LinkedHashMap<>();
+    for (int at = 0; at < seen.size(); at++) {
+      groups
+          .computeIfAbsent(stored.get(at).or(() -> first), any -> new ArrayList<>())
+          .add(seen.get(at));
+    }
+    return groups.values();
   }
 
   /** Takes nodes of one cluster, which are all started at once. */
   public static Ledger of(List<Member> members) {
     Map<Integer, Holder> holders = new TreeMap<>();
-    for (Member member : members) {
-      Member assumed = member.withRelease();
-      member
-          .find(config -> Disks.of(assumed).ownerId().map(id -> new Holder(assumed, id)))
-          .ifPresent(holder -> holders.putIfAbsent(holder.id(), holder));
-    }
-    return new Ledger(holders, Schedule.atOnce(holders.values()));
+    Cores.map(members, member -> member.find(config -> holderOf(member.withRelease())))
+        .forEach(found -> found.ifPresent(holder -> holders.putIfAbsent(holder.id(), holder)));
+    return new Ledger(new LinkedHashMap<>(holders), Schedule.atOnce(holders.values()));
+  }
+
+  private static Optional<Holder> holderOf(Member member) {
+    return Disks.of(member).ownerId().map(id -> new Holder(member, id));
   }
 
   public Ledger startedBy(Schedule other) {
@@ -255,6 +256,9 @@ public final class Ledger {
               ballot.orElseThrow()));
     }
     Network seen = member.network();
+    if (controllers.isEmpty()) {
+      return member;
+    }
     return member.with(
         new Network(
             seen.asked() || winner.isPresent(),

@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A topic's configs as Kafka resolves them: its own, a node's, the cluster's, and then the file's.
@@ -30,6 +31,7 @@ public final class Policies {
   private final Member member;
   private final Optional<ClusterMetadata> cluster;
   private final Electorate.Unclean uncleanByDefault;
+  private @Nullable Boolean electsUncleanly;
 
   Policies(Ledger ledger, Member member, Optional<ClusterMetadata> cluster) {
     this.ledger = ledger;
@@ -82,15 +84,19 @@ public final class Policies {
   Optional<String> dynamicOn(int node, String key) {
     Map<String, Map<String, String>> dynamic =
         cluster.flatMap(known -> known.brokerConfigs().ifSeen()).orElse(Map.of());
-    return Stream.of(Integer.toString(node), "")
-        .flatMap(level -> Stream.ofNullable(dynamic.getOrDefault(level, Map.of()).get(key)))
-        .findFirst();
+    return Optional.ofNullable(dynamic.get(Integer.toString(node)))
+        .map(own -> own.get(key))
+        .or(() -> Optional.ofNullable(dynamic.get("")).map(ofAll -> ofAll.get(key)));
   }
 
   Electorate.Unclean unclean(String topic) {
-    if (member.config().mode() == Mode.KRAFT
-        && !member.kafka().has(Behaviour.KRAFT_ELECTS_UNCLEANLY)
-        && !hasNewerController()) {
+    if (electsUncleanly == null) {
+      electsUncleanly =
+          member.config().mode() != Mode.KRAFT
+              || member.kafka().has(Behaviour.KRAFT_ELECTS_UNCLEANLY)
+              || hasNewerController();
+    }
+    if (!electsUncleanly) {
       return Electorate.Unclean.OFF;
     }
     return own(topic, Keys.UNCLEAN_ELECTION)

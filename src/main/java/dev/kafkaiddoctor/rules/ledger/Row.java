@@ -197,6 +197,12 @@ record Row(
   }
 
   Prospect prospect(Outlook outlook, Lack lack, int broker) {
-    return new Prospect(name, outlook, lack, broker, holdersBeside(broker), Optional.empty());
+    return new Prospect(
+        name,
+        outlook,
+        lack,
+        broker,
+        outlook == Outlook.KEPT ? List.of() : holdersBeside(broker),
+        Optional.empty());
   }
 }

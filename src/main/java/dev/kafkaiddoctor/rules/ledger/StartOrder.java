@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
+import dev.kafkaiddoctor.model.Cores;
 import dev.kafkaiddoctor.model.Member;
 import dev.kafkaiddoctor.model.NodeConfig;
 import dev.kafkaiddoctor.rules.ledger.Prospect.Outlook;
@@ -55,12 +56,9 @@ public final class StartOrder {
    */
   private static Map<Integer, Prospect> culprits(Ledger ledger) {
     Map<Integer, Prospect> found = new TreeMap<>();
-    for (Holder holder : ledger.holders()) {
-      Member member = holder.member();
-      for (Prospect prospect :
-          holder.isRunning()
-              ? List.<Prospect>of()
-              : member.all(config -> ledger.turnOf(ledger.atElection(member)).prospects())) {
+    for (List<Prospect> prospects :
+        Cores.map(ledger.holders(), holder -> prospectsOf(holder, ledger))) {
+      for (Prospect prospect : prospects) {
         if (prospect.lack().dependsOnWhoLeads()
             && prospect.outlook().isWorseThan(Outlook.WAITS)
             && ledger.schedule().groups().containsKey(prospect.broker())) {
@@ -72,6 +70,13 @@ public final class StartOrder {
       }
     }
     return found;
+  }
+
+  private static List<Prospect> prospectsOf(Holder holder, Ledger ledger) {
+    Member member = holder.member();
+    return holder.isRunning()
+        ? List.of()
+        : member.all(config -> ledger.turnOf(ledger.atElection(member)).prospects());
   }
 
   /** With a bare majority up, a voter needs every vote, so only the best log among them wins. */
@@ -125,6 +130,7 @@ public final class StartOrder {
 
   /** The groups of node IDs, in turn. Controllers that are no brokers go ahead of their group. */
   public static List<List<Integer>> groups(Ledger ledger) {
+    boolean controllersGoAhead = haveAMajority(ledger);
     return List.copyOf(
         ledger.holders().stream()
             .filter(holder -> !holder.isRunning())
@@ -132,8 +138,7 @@ public final class StartOrder {
                 groupingBy(
                     holder ->
                         2 * ledger.schedule().groupOf(holder.id())
-                            + (holder.member().surely(NodeConfig::isBroker)
-                                    || !haveAMajority(ledger)
+                            + (holder.member().surely(NodeConfig::isBroker) || !controllersGoAhead
                                 ? 1
                                 : 0),
                     TreeMap::new,

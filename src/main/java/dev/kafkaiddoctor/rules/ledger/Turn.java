@@ -32,7 +32,7 @@ public final class Turn {
   private final Optional<ClusterMetadata> account;
   private final boolean current;
   private final Map<Integer, KafkaServer> answering = new HashMap<>();
-  private @Nullable List<PartitionName> assigned;
+
   private @Nullable Map<Retention.Outcome, List<PartitionName>> removals;
   private @Nullable Policies policies;
   private @Nullable List<Prospect> prospects;
@@ -100,12 +100,7 @@ public final class Turn {
 
   /** The partitions that the account assigns to the node. */
   List<PartitionName> assigned() {
-    if (assigned == null) {
-      Integer self = holder.id();
-      assigned =
-          account.map(known -> known.partitions(all -> all.contains(self))).orElse(List.of());
-    }
-    return assigned;
+    return account.map(known -> known.partitionsOf(holder.id())).orElse(List.of());
   }
 
   public Policies policies() {

@@ -26,7 +26,7 @@ public final class RecordFiles {
 
   /** The *.json files of a folder. */
   public static List<Path> in(Path folder) {
-    return SmallFile.entries(folder).stream()
+    return SmallFile.entries(folder).parallelStream()
         .filter(file -> file.toString().endsWith(".json") && Files.isRegularFile(file))
         .toList();
   }

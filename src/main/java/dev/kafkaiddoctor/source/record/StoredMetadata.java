@@ -76,6 +76,11 @@ record StoredMetadata(
           topic.configured());
     }
 
+    Assigned with(Map<Integer, List<Integer>> otherReplicas, Map<Integer, Led> otherStates) {
+      return new Assigned(
+          id, otherReplicas, otherStates, uncleanElection, configs, deleting, configured);
+    }
+
     Topic read() {
       return new Topic(
           id,

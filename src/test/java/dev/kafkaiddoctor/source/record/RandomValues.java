@@ -3,6 +3,7 @@ package dev.kafkaiddoctor.source.record;
 import dev.kafkaiddoctor.kafka.KafkaUuid;
 import dev.kafkaiddoctor.kafka.KafkaVersion;
 import dev.kafkaiddoctor.kafka.PartitionName;
+import dev.kafkaiddoctor.model.Memo;
 import dev.kafkaiddoctor.model.NodeRecord;
 import dev.kafkaiddoctor.model.Observed;
 import dev.kafkaiddoctor.model.Replica;
@@ -43,6 +44,7 @@ final class RandomValues {
       case "Instant" -> Instant.ofEpochSecond(random.nextInt(), random.nextInt(1000));
       case "KafkaUuid" -> new KafkaUuid(random.nextLong(), random.nextLong());
       case "KafkaVersion" -> KafkaVersion.parse("3.9.1").orElseThrow();
+      case "Memo" -> new Memo();
       case "Replica" -> replica((Replica) record(plain));
       default -> plain.isEnum() ? pick(List.of(plain.getEnumConstants())) : record(plain);
     };

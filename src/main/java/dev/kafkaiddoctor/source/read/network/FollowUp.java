@@ -146,9 +146,7 @@ final class FollowUp {
         .replicas()
         .forEach(
             replica -> replica.extent().ifSeen().ifPresent(log -> copies.put(replica.name(), log)));
-    List<PartitionName> shared =
-        new ArrayList<>(
-            cluster.partitions(replicas -> replicas.size() > 1 && replicas.contains(own)));
+    List<PartitionName> shared = new ArrayList<>(cluster.sharedBy(own));
     // A start discards a copy whose partition has moved away.
     copies.keySet().stream()
         .filter(name -> !running && !cluster.replicasOf(name).contains(own))

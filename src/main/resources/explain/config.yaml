@@ -130,6 +130,12 @@ format-in-zookeeper-mode:
   code: zookeeper-config-invalid
   summary: *no-mode
   fixes: *choose-a-mode
+nothing-advertised:
+  logged: There must be at least one {}advertised listener
+  code: listener-config-invalid
+  summary: The broker has nothing to advertise. Each of its listeners or advertised.listeners is in controller.listener.names.
+  fixes:
+    give it a listener for clients: Add one to listeners and advertised.listeners, and leave it out of controller.listener.names.
 endpoint-taken:
   logged: in advertised listeners are already registered by broker
   code: listener-config-invalid
@@ -209,7 +215,6 @@ listeners-wrong:
     - must be a listener name defined in
     - Each listener must have a different
     - "controller.listener.names must "
-    - There must be at least one {}advertised listener
     - not found in listener.security.protocol.map
     - listeners config must {} when process.roles
     - advertised.listeners config must not contain

@@ -9,8 +9,17 @@ package dev.kafkaiddoctor.model;
  *     cleaner takes a log on
  */
 public record Bulk(
-    long bytes, long firstSegment, long cleanedUpTo, boolean thinned, boolean dirty) {
+    long bytes, long firstSegment, long cleanedUpTo, boolean thinned, boolean dirty, Front front) {
   public static final Bulk UNKNOWN = new Bulk(-1, -1, -1, false, false);
+
+  public Bulk(long bytes, long firstSegment, long cleanedUpTo, boolean thinned, boolean dirty) {
+    this(bytes, firstSegment, cleanedUpTo, thinned, dirty, Front.UNKNOWN);
+  }
+
+  /** Whether Kafka deletes the first segment under this limit. */
+  public boolean isAbove(long limit) {
+    return firstSegment > 0 && bytes > firstSegment && bytes - firstSegment >= limit;
+  }
 
   /** Whether a broker that had run with this limit would have deleted segments long before. */
   public boolean isFarAbove(long limit) {

@@ -13,7 +13,7 @@ import java.util.List;
  * @param epochs from leader-epoch-checkpoint, oldest first. The last may have no records yet
  * @param digest of the batches' offsets and checksums, where every batch was read
  * @param oldestTimestamp the newest in the first segment, which retention looks at, or {@link
- *     #ZEROED_TIME}
+ *     #MISDATED}
  * @param sparse whether a batch that was read leaves offsets out, as compaction does
  */
 public record LogExtent(
@@ -33,8 +33,8 @@ public record LogExtent(
       new LogExtent(
           0, 0, -1, -1, -1, List.of(), Checked.EVERY_BATCH, List.of(), 0, -1, false, Bulk.UNKNOWN);
 
-  /** Where a time index that Kafka trusts ends in zeros, which it takes for a timestamp. */
-  public static final long ZEROED_TIME = 0;
+  /** Where a time index that Kafka trusts ends in zeros, or long before its segment does. */
+  public static final long MISDATED = 0;
 
   /** How much of the log was read, from the least. */
   public enum Checked {

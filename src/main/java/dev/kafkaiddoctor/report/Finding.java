@@ -111,6 +111,11 @@ public record Finding(
         code, impact, summary, scenario, cause, location, evidence, fixes, Optional.empty());
   }
 
+  /** A caution that says how to accept the loss, which is of no use once it is accepted. */
+  public Finding unlessAccepted(String how) {
+    return impact == Impact.GIVES_UP_DATA ? this : beware(how);
+  }
+
   public Finding beware(String cost) {
     return new Finding(
         code, impact, summary, scenario, cause, location, evidence, fixes, Optional.of(cost));

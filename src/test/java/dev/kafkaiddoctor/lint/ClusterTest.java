@@ -49,6 +49,7 @@ class ClusterTest {
 
   static Stream<Arguments> faults() {
     String loopback = "1@localhost:9093,2@localhost:9094";
+    String oneAstray = "1@k1:19093,2@k2:9093,3@k3:9093";
     return Stream.of(
         Arguments.of(
             "cluster-id-mismatch/declared-ids-differ",
@@ -98,6 +99,9 @@ class ClusterTest {
             "quorum-config-invalid/voter-misaddressed",
             compose(node(1, "1@k2:9093,2@k1:9093", ""), node(2, TWO, ""))),
         Arguments.of(
+            "quorum-config-invalid/voter-misaddressed?",
+            compose(node(1, oneAstray, ""), node(2, oneAstray, ""), node(3, oneAstray, ""))),
+        Arguments.of(
             "quorum-config-invalid/entry-script",
             compose(service("k", APACHE, "", List.of("KAFKA_NUM_PARTITIONS=3")))),
         Arguments.of(
@@ -114,6 +118,16 @@ class ClusterTest {
 
     assertThat(found(report)).as("%s", report).contains(expected);
     assertThat(report.findings()).allMatch(finding -> finding.at("/location/line").asInt() > 0);
+  }
+
+  @Test
+  void aBrokerThatIsItsOwnVoterHasNoPeersToDisagreeWith() {
+    JsonReport report =
+        lint(folder, compose(bitnami(1, ONE, "", "KAFKA_CFG_PROCESS_ROLES=broker")));
+
+    assertThat(found(report))
+        .contains("quorum-config-invalid/voter-misaddressed")
+        .doesNotContain("cluster-id-unpinned");
   }
 
   static Stream<String> legitimate() {

@@ -122,17 +122,21 @@ class RealStartsIT {
             Doctor.run(node.folder(), Map.of(), log, "explain", "--format=json").report();
         assertThat(explained.toString()).doesNotContain("SEKRET");
         tally.addExplanation(
-            "seed " + seed, subjects(report, version), subjects(explained, version), explained);
+            "seed " + seed,
+            subjects(report, state, version),
+            subjects(explained, state, version),
+            explained);
       }
     }
     return true;
   }
 
   /**
-   * The settings, paths, addresses and classes in the summaries and the evidence of a report's
-   * errors. Its advice does not count, and a meta.properties counts with or without its directory.
+   * The settings, paths, addresses, classes and declared ID in the summaries and the evidence of a
+   * report's errors. Its advice does not count, and a meta.properties counts with or without its
+   * directory.
    */
-  private static Set<String> subjects(JsonReport report, String version) {
+  private static Set<String> subjects(JsonReport report, NodeState state, String version) {
     String said =
         report.findings().stream()
             .filter(finding -> finding.get("severity").asText().equals("error"))
@@ -142,6 +146,9 @@ class RealStartsIT {
       said += report.json().get("claims");
     }
     Set<String> subjects = new TreeSet<>();
+    if (report.errors().contains("cluster-id-invalid")) {
+      state.declaredId.filter(said::contains).ifPresent(subjects::add);
+    }
     SUBJECT
         .matcher(said)
         .results()

@@ -450,6 +450,18 @@ class PlannerTest {
   }
 
   @Test
+  void aBlankDiskOfAnotherClusterIsPutRightThoughTheMetadataIsIntact() {
+    Known known = new Known().partition("orders-0", 1).down(1, 2);
+    Sketch voter = Sketch.controller(9, 9).log(known);
+    one.holding("orders-0", 5).log(known);
+    assertThat(plan(one, two, voter).route()).isEqualTo(RecoveryPlan.Route.INTACT_COPY);
+
+    two.stamp(DATA, "version=1", "node.id=2", "cluster.id=" + Lab.OTHER_ID);
+
+    assertThat(plan(one, two, voter).route()).isEqualTo(RecoveryPlan.Route.SURVIVING_COPY);
+  }
+
+  @Test
   void aDiskOfAnotherNodeIsRefused() {
     two.stamp(DATA, "version=1", "node.id=3", "cluster.id=" + Lab.OUR_ID);
 

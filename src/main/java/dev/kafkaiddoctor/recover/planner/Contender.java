@@ -1,6 +1,8 @@
 package dev.kafkaiddoctor.recover.planner;
 
+import dev.kafkaiddoctor.kafka.KafkaUuid;
 import dev.kafkaiddoctor.model.Flaw;
+import dev.kafkaiddoctor.model.Front;
 import dev.kafkaiddoctor.model.LogExtent;
 import dev.kafkaiddoctor.model.LogExtent.Checked;
 import dev.kafkaiddoctor.rules.ledger.Copy;
@@ -10,6 +12,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A copy of a partition as a plan can have it served: every valid batch, whatever Kafka would cut.
@@ -68,6 +71,9 @@ record Contender(Copy copy, LogExtent log, long firstOffset) {
    */
   List<Logs.Range> lacking(Contender other, boolean startedOver) {
     LogExtent theirs = other.log;
+    if (log.hasRecords() && theirs.hasRecords() && beginsOtherwise(other)) {
+      return Logs.held(theirs, 0, Long.MAX_VALUE);
+    }
     boolean writtenApart;
     if (theirs.endOffset() == log.endOffset()) {
       writtenApart =
@@ -83,6 +89,34 @@ record Contender(Copy copy, LogExtent log, long firstOffset) {
             && Logs.agreedUpTo(log, theirs) >= Math.min(log.endOffset(), theirs.endOffset())
         ? Logs.held(theirs, 0, Long.MAX_VALUE)
         : Logs.lacking(log, theirs);
+  }
+
+  /**
+   * Every topic begins at offset 0 in epoch 0, so only its ID or its batches tell it from an
+   * earlier one of its name.
+   */
+  private boolean beginsOtherwise(Contender other) {
+    Front mine = log.bulk().front();
+    Front theirs = other.log.bulk().front();
+    if (mine.offset() >= 0
+        && mine.offset() == theirs.offset()
+        && !log.sparse()
+        && !other.log.sparse()) {
+      return mine.timestamp() != theirs.timestamp();
+    }
+    Optional<KafkaUuid> id = copy.replica().topicId();
+    return (id.isEmpty() || !id.equals(other.copy.replica().topicId()))
+        && (isOutOfTimeWith(log, other.log) || isOutOfTimeWith(other.log, log));
+  }
+
+  /**
+   * Whether one ends at a lower offset and yet later, or at a higher one than the other begins, and
+   * yet earlier.
+   */
+  private static boolean isOutOfTimeWith(LogExtent one, LogExtent other) {
+    Front front = other.bulk().front();
+    return (one.endOffset() < other.endOffset() && one.lastTimestamp() > other.lastTimestamp())
+        || (one.endOffset() > front.offset() && one.lastTimestamp() < front.timestamp());
   }
 
   private boolean hasOtherBytes(Contender other) {

@@ -53,6 +53,7 @@ final class Contest {
       if (remarks.choices.accepts(one.name())
           || (isNew && remarks.choices.accepts(Choices.NEW_WRITES))) {
         remarks.partitionLosses.add("The records of " + one + ". It is set aside.");
+        remarks.incomplete.add(name.topic());
       } else {
         left.add(one);
       }

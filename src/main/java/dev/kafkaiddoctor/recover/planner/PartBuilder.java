@@ -158,6 +158,9 @@ final class PartBuilder {
         String name = topic.planned().name() + "-" + partition.planned().partition();
         for (Copy copy : partition.kept().stream().map(Contender::copy).toList()) {
           kept.add(copy);
+          if (copy.log().bulk().front().staleStart() > 0) {
+            of(copy).setAside(copy.dir(), LogDirFiles.START_OFFSETS);
+          }
           if (!copy.isCurrent()) {
             of(copy).renameBack(copy, name);
           }

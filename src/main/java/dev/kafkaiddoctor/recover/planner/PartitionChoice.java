@@ -155,6 +155,7 @@ record PartitionChoice(RecoveryPlan.Partition planned, List<Contender> kept, lon
       holes.add(new Logs.Range(leader.log().endOffset(), reached));
     }
     if (!holes.isEmpty()) {
+      remarks.incomplete.add(name.topic());
       remarks.partitionLosses.add(
           "%s: %s, which no copy that is served has whole (up to %s). Consumers pass over them."
               .formatted(

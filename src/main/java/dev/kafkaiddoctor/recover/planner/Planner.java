@@ -147,6 +147,7 @@ public final class Planner {
     TopicDefaults defaults = new TopicDefaults(nodes, survivor);
     List<TopicLayout> topics = layOut(survivor, defaults);
     ZooKeeperSurvey.checkQueuedDeletions(nodes, topics, remarks);
+    KnockOnLosses.check(topics, remarks);
     return withTheMetadataAsItIs(survivor, topics)
         .or(() -> withNewMetadata(survivor, defaults, topics));
   }
@@ -181,8 +182,8 @@ public final class Planner {
   }
 
   /**
-   * Empty where a start would then lose records, or where strays come back and that is not proved
-   * safe.
+   * Empty where a start would then lose records, or where that is in doubt and a plan can settle
+   * it.
    */
   private Optional<RecoveryPlan> withTheMetadataAsItIs(
       Survivor survivor, List<TopicLayout> topics) {
@@ -204,8 +205,14 @@ public final class Planner {
     Rehearsal rehearsal = Rehearsal.under(isLive ? metadata : metadata.stopped(), nodes, parts);
     boolean holdsBackRetention =
         topics.stream().anyMatch(topic -> topic.planned().configs().containsKey(Keys.RETENTION_MS));
+    // Where every node is given and stopped, new metadata settles what is in doubt.
+    boolean canDoBetter = !isLive && brokers.ids().containsAll(metadata.assignments().keySet());
     if (rehearsal.mayLoseRecords()
-        || (!parts.isEmpty() && !rehearsal.isProved())
+        || ((canDoBetter || !parts.isEmpty()) && !rehearsal.isProved())
+        || (canDoBetter
+            && !nodes.stream()
+                .allMatch(
+                    node -> Set.of(clusterId).containsAll(node.member().storage().clusterIds())))
         || (holdsBackRetention && !(parts.isEmpty() && isLive))) {
       return Optional.empty();
     }

@@ -28,6 +28,9 @@ final class Remarks {
   /** Those of them that nobody may have meant to delete. */
   final Set<String> possiblyDeleted = new TreeSet<>();
 
+  /** The topics of which records that a disk had are not served. */
+  final Set<String> incomplete = new HashSet<>();
+
   /** The topics whose own retention deletes segments once Kafka runs. */
   final List<String> expiring = new ArrayList<>();
 

@@ -193,6 +193,7 @@ record TopicChoice(
         topic ->
             remarks.losses.add(
                 "The records of " + topic.describe() + ". Its directories are set aside."));
+    givenUp.forEach(topic -> remarks.incomplete.add(topic.name));
     rivals.removeIf(topic -> givenUp.stream().anyMatch(lost -> lost.id.equals(topic.id)));
     if (rivals.size() > 1) {
       refuseRivals(rivals, remarks);

@@ -156,7 +156,7 @@ final class TopicConfigs {
             .anyMatch(
                 one ->
                     (millis >= 0
-                            && (one.log().oldestTimestamp() == LogExtent.ZEROED_TIME
+                            && (one.log().oldestTimestamp() == LogExtent.MISDATED
                                 || one.copy().outlived(millis)))
                         || (bytes >= 0 && one.log().bulk().isFarAbove(bytes)));
   }

@@ -25,7 +25,10 @@ import java.util.TreeSet;
 
 /** A topic with its partitions counted and assigned, and the configs that keep its records. */
 record TopicLayout(
-    TopicChoice choice, RecoveryPlan.Topic planned, List<PartitionChoice> partitions) {
+    TopicChoice choice,
+    RecoveryPlan.Topic planned,
+    List<PartitionChoice> partitions,
+    boolean tiered) {
   /** Far above any real topic: a directory such as backup-20240101 is no partition. */
   private static final int MOST_PARTITIONS = 200_000;
 
@@ -108,7 +111,8 @@ record TopicLayout(
                     partition ->
                         whole ? partition.planned() : partition.planned().promisingOnlyItsEnd())
                 .toList()),
-        partitions);
+        partitions,
+        tiered);
   }
 
   static Set<Integer> holders(List<Copy> copies) {

@@ -95,7 +95,7 @@ public final class BackupRule implements LedgerRule {
                                 .stream()
                                 .toList())
                         .fix(restore)
-                        .beware(
+                        .unlessAccepted(
                             "If its own disk is only not mounted, mount that instead. To accept the"
                                 + " loss, run again with --disposable.")));
   }

@@ -1,9 +1,11 @@
 package dev.kafkaiddoctor.rules.data;
 
+import dev.kafkaiddoctor.kafka.LogDirFiles;
 import dev.kafkaiddoctor.kafka.PartitionName;
 import dev.kafkaiddoctor.model.Keys;
 import dev.kafkaiddoctor.model.LogExtent;
 import dev.kafkaiddoctor.model.Member;
+import dev.kafkaiddoctor.plan.Action;
 import dev.kafkaiddoctor.report.Cause;
 import dev.kafkaiddoctor.report.Finding;
 import dev.kafkaiddoctor.report.Findings;
@@ -36,9 +38,13 @@ public final class ExpiryRule implements LedgerRule {
     }
     List<PartitionName> undated = new ArrayList<>();
     List<PartitionName> untiered = new ArrayList<>();
+    List<Copy> cutOff = new ArrayList<>();
     for (Copy copy : turn.holder().copies()) {
-      if (copy.isCurrent() && copy.log().oldestTimestamp() == LogExtent.ZEROED_TIME) {
+      if (copy.isCurrent() && copy.log().oldestTimestamp() == LogExtent.MISDATED) {
         undated.add(copy.replica().name());
+      }
+      if (copy.isCurrent() && copy.hasRecords() && copy.log().bulk().front().staleStart() > 0) {
+        cutOff.add(copy);
       }
       if (copy.isCurrent() && turn.policies().lacksItsTier(copy)) {
         untiered.add(copy.replica().name());
@@ -53,13 +59,16 @@ public final class ExpiryRule implements LedgerRule {
                   impact,
                   "A time index of "
                       + Amounts.name(undated)
-                      + " ends in zeros. Kafka dates that segment to 1970, and any limit on the"
-                      + " age of records deletes it.")
+                      + " ends in zeros, or before its segment does. Kafka dates that segment by"
+                      + " it, and a limit on the age of records deletes it too soon.")
               .causedBy(Cause.TIME_INDEX_DAMAGED)
               .fix(
                   advice.byHand(
                       "let Kafka build the indexes again.",
                       "Move every .index and .timeindex file out of those directories.")));
+    }
+    if (!cutOff.isEmpty()) {
+      findings.add(staleStart(cutOff, advice, impact));
     }
     turn.removals()
         .forEach(
@@ -89,6 +98,28 @@ public final class ExpiryRule implements LedgerRule {
     }
   }
 
+  private static Finding staleStart(List<Copy> copies, Advice advice, Impact impact) {
+    return Finding.of(
+            NodeCode.PARTITIONS_AT_RISK,
+            impact,
+            LogDirFiles.START_OFFSETS
+                + " still has the start of an earlier topic under the name of "
+                + Amounts.name(copies.stream().map(copy -> copy.replica().name()).toList())
+                + ". Kafka would hide the records before it.")
+        .causedBy(Cause.CHECKPOINT_DAMAGED)
+        .fix(
+            advice.reversible(
+                "let Kafka write it anew.",
+                copies.stream()
+                    .map(copy -> copy.dir().path() + "/" + LogDirFiles.START_OFFSETS)
+                    .distinct()
+                    .map(file -> new Action.Move("Set it aside.", file, file + ".stale"))
+                    .toArray(Action[]::new)))
+        .beware(
+            "Records that kafka-delete-records had hidden in other partitions may be served"
+                + " again.");
+  }
+
   private static void report(
       Retention.Outcome outcome, String partitions, String key, Member member, Findings findings) {
     Advice advice = new Advice(member);
@@ -114,6 +145,23 @@ public final class ExpiryRule implements LedgerRule {
                       + Keys.DEFAULT_RETENTION_BYTES
                       + " and the topics' "
                       + Keys.RETENTION_BYTES));
+      case OVERDUE ->
+          findings.add(
+              Unchecked.doubt(
+                  Condition.LAST_COPY,
+                  "whether the oldest records of " + partitions + " are meant to go",
+                  "this config removes them at once, and nothing shows that the broker last ran"
+                      + " with it",
+                  "check that " + settings + " are as they were"));
+      case BEGINS_LATER_ELSEWHERE ->
+          findings.add(
+              Unchecked.doubt(
+                  Condition.LAST_COPY,
+                  "whether the oldest records of " + partitions + " are meant to go",
+                  "another replica no longer has them, though their retention keeps them, and a"
+                      + " follower deletes what its leader has",
+                  "unless kafka-delete-records removed them, copy this broker's directories of"
+                      + " those partitions first"));
       case SHORTER_ELSEWHERE ->
           findings.add(
               Finding.of(
@@ -147,7 +195,7 @@ public final class ExpiryRule implements LedgerRule {
                       advice.byHand(
                           "give it the other brokers' retention.",
                           "Copy " + settings + " from their configs."))
-                  .beware(MEANT_TO_GO));
+                  .unlessAccepted(MEANT_TO_GO));
       case ROLLED_BACK ->
           findings.add(
               Finding.of(
@@ -162,7 +210,7 @@ public final class ExpiryRule implements LedgerRule {
                           "raise their retention again before this broker starts.",
                           "Use kafka-configs.sh on a server that runs. With every node stopped,"
                               + " kafka-id-doctor recover holds the retention back."))
-                  .beware("If they are meant to go, run again with --disposable."));
+                  .unlessAccepted("If they are meant to go, run again with --disposable."));
       case SHORTENED_BY_FILE ->
           findings.add(
               advice
@@ -178,7 +226,7 @@ public final class ExpiryRule implements LedgerRule {
                       advice.byHand(
                           "put back the setting that kept them.",
                           "Give " + settings + " the values with which the broker last ran."))
-                  .beware(MEANT_TO_GO));
+                  .unlessAccepted(MEANT_TO_GO));
     }
   }
 }

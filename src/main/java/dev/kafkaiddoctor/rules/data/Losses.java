@@ -152,7 +152,7 @@ record Losses(Turn turn, ClusterMetadata cluster) {
                     "let voters with a newer log elect a leader first.",
                     Step.manual("Start a majority of the other voters, then diagnose again.")))
         .fix(new Repairs(member()).recover())
-        .beware(Cost.TO_ACCEPT);
+        .unlessAccepted(Cost.TO_ACCEPT);
   }
 
   Finding noLongerABroker(List<Replica> lost) {
@@ -172,7 +172,7 @@ record Losses(Turn turn, ClusterMetadata cluster) {
                 "Put back the broker role and its listeners, and start the node.",
                 "Move its partitions with kafka-reassign-partitions, and only then take the role"
                     + " away."))
-        .beware(Cost.TO_ACCEPT);
+        .unlessAccepted(Cost.TO_ACCEPT);
   }
 
   Finding renumbered(int owner, List<Replica> lost) {

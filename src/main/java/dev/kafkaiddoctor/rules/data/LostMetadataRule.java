@@ -82,7 +82,7 @@ public final class LostMetadataRule implements LedgerRule {
                               + PartitionName.METADATA_DIRECTORY
                               + " in the metadata dir from its volume or a backup."))
               .fix(new Repairs(member).recovery())
-              .beware("If the cluster never held anything, run again with --disposable."));
+              .unlessAccepted("If the cluster never held anything, run again with --disposable."));
     }
     boolean noBrokerWasSeen =
         turn.ledger().holders().size() < 2

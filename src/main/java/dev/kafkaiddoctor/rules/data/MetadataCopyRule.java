@@ -80,7 +80,7 @@ public final class MetadataCopyRule implements LedgerRule {
                       + " ACLs.")
               .causedBy(Cause.OLDER_COPY)
               .fix(new Repairs(member).recovery().titled("give it a broker's copy of the log."))
-              .beware(
+              .unlessAccepted(
                   "Each broker that meets it cuts its own copy to match. To accept that, run again"
                       + " with --disposable."));
     }

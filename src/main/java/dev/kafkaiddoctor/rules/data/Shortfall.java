@@ -3,6 +3,7 @@ package dev.kafkaiddoctor.rules.data;
 import dev.kafkaiddoctor.kafka.PartitionName;
 import dev.kafkaiddoctor.model.ClusterMetadata;
 import dev.kafkaiddoctor.model.ClusterMetadata.Leadership;
+import dev.kafkaiddoctor.model.Keys;
 import dev.kafkaiddoctor.model.Member;
 import dev.kafkaiddoctor.plan.Fix;
 import dev.kafkaiddoctor.plan.Step;
@@ -55,13 +56,18 @@ record Shortfall(Turn turn, Prospect first, List<Prospect> some) {
     Finding finding =
         about(Cost.unlessDisposable(member, impact), consequence()).withFixes(fixes());
     return Optional.of(
-        member.intent().disposable() || first.lack() == Lack.OFFLINE
-            ? finding
-            : finding.beware(Cost.TO_ACCEPT));
+        first.lack() == Lack.OFFLINE ? finding : finding.unlessAccepted(Cost.TO_ACCEPT));
   }
 
   Unchecked doubt() {
     String what = Amounts.name(Prospect.partitionsOf(some));
+    if (first.lack() == Lack.BELOW_MINIMUM) {
+      return Unchecked.doubt(
+          Condition.SERVED,
+          "whether the last records of " + what + " will be served",
+          "they lie above the high watermark, and too few replicas are up for " + Keys.MIN_IN_SYNC,
+          "start the other brokers too");
+    }
     if (first.outlook() == Outlook.WAITS) {
       return Unchecked.doubt(
           Condition.SERVED,

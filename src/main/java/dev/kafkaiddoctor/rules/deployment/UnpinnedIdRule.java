@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.kafkaiddoctor.kafka.ClusterId;
+import dev.kafkaiddoctor.kafka.HostPort;
 import dev.kafkaiddoctor.kafka.KafkaVersion;
 import dev.kafkaiddoctor.model.Cluster;
 import dev.kafkaiddoctor.model.FormatStep;
@@ -49,7 +50,7 @@ public final class UnpinnedIdRule implements ClusterRule {
     boolean hasPeers =
         Server.nodes(cluster).stream().anyMatch(first::isPeerOf)
             || Topology.quorumOf(first).size() > 1
-            || first.surely(config -> !config.isController());
+            || (first.surely(config -> !config.isController()) && !namesOnlyItself(first));
     String names = Words.list(inventing.stream().map(Server::workload).distinct().toList());
     if (hasPeers) {
       findings.add(
@@ -72,6 +73,12 @@ public final class UnpinnedIdRule implements ClusterRule {
                   + " invents a new cluster ID at each start while its volume keeps the first one,"
                   + " which the format step of Kafka 3.7 and later refuses."));
     }
+  }
+
+  /** A broker that is its own voter has no quorum at all, which VoterRule reports. */
+  private static boolean namesOnlyItself(Server node) {
+    List<HostPort> quorum = Topology.quorumOf(node);
+    return quorum.size() == 1 && node.addresses().nearby(node, quorum.get(0)).equals(List.of(node));
   }
 
   private static boolean meetsOldId(Server node) {

@@ -47,6 +47,7 @@ public final class VoterRule implements ClusterRule {
     Consumer<Finding> report = finding -> found.putIfAbsent(finding.summary(), finding);
     for (Server node : nodes) {
       List<Voter> nameless = new ArrayList<>();
+      List<Finding> astray = new ArrayList<>();
       for (Voter voter : voters(node)) {
         List<Server> answering =
             node.addresses().nearby(node, voter.address()).stream()
@@ -55,12 +56,24 @@ public final class VoterRule implements ClusterRule {
         if (voter.address().isLoopback()) {
           checkLoopback(node, voter, answering, report);
         } else if (idsAreUnique && answering.size() == 1) {
-          checkTarget(node, voter, answering.get(0), nodes.size(), report);
+          checkTarget(node, voter, answering.get(0), nodes.size(), astray::add);
         } else if (node.addresses().namesNothing(node, voter.address())
             && !mayBeAHost(node, voter, controllers)) {
           nameless.add(voter);
         }
       }
+      // The others still elect a leader, from which a voter that nobody reaches can fetch.
+      boolean hasMajority =
+          2 * (astray.size() + nameless.size()) < voters(node).size()
+              && voters(node).stream().allMatch(voter -> controllers.containsKey(voter.id()));
+      astray.forEach(
+          finding ->
+              report.accept(
+                  hasMajority
+                      ? finding.restated(
+                          Impact.WARNING,
+                          finding.summary() + " The quorum has less to spare than it seems.")
+                      : finding));
       if (!nameless.isEmpty()) {
         reportNameless(node, nameless, controllers, findings, report);
       }

@@ -1,5 +1,6 @@
 package dev.kafkaiddoctor.rules.ledger;
 
+import dev.kafkaiddoctor.model.Front;
 import dev.kafkaiddoctor.model.Keys;
 import dev.kafkaiddoctor.model.LogExtent;
 import dev.kafkaiddoctor.model.Observed;
@@ -44,6 +45,19 @@ record Limits(long millis, long bytes, boolean compacts) {
 
   private static long amount(String text) {
     return text.matches("\\d{1,18}") ? Long.parseLong(text) : NONE;
+  }
+
+  /**
+   * Whether these limits surely keep a record of the log that lies before an offset. Replicas roll
+   * at different offsets, so a part of a segment may have expired on another.
+   */
+  boolean keepSomeBefore(long offset, LogExtent log, Instant now) {
+    Front front = log.bulk().front();
+    long newest =
+        offset >= log.endOffset()
+            ? Math.max(log.lastTimestamp(), log.oldestTimestamp())
+            : offset >= front.segmentEnd() ? log.oldestTimestamp() : front.timestamp();
+    return !compacts && bytes == NONE && (millis == NONE || now.toEpochMilli() - newest < millis);
   }
 
   /** A broker that was only asked tells neither age nor size, and may then exceed any limit. */

@@ -76,6 +76,8 @@ public record Prospect(
     UNWITNESSED,
     /** It has seen later leaders than the cluster knows of. */
     AHEAD_OF_METADATA,
+    /** Its last records are served only once the minimum of replicas is in sync. */
+    BELOW_MINIMUM,
     /** The controller looks for it in a directory with an ID that the broker no longer has. */
     DIRECTORY_UNKNOWN;
 

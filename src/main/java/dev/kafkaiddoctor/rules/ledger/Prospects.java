@@ -198,6 +198,10 @@ final class Prospects {
         && !prospect.outlook().isWorseThan(Outlook.UNPROVED)) {
       return row.prospect(Outlook.UNPROVED, lack, self);
     }
+    if (!prospect.outlook().isWorseThan(Outlook.REFETCHED)
+        && own.filter(copy -> isHeldBack(copy, row)).isPresent()) {
+      return row.prospect(Outlook.WAITS, Lack.BELOW_MINIMUM, self);
+    }
     return prospect.broker() == self
             && prospect.lack() == lack
             && prospect.outlook() != Outlook.KEPT
@@ -209,6 +213,19 @@ final class Prospects {
             prospect.holders(),
             ownLack.offsets(lack, own))
         : prospect;
+  }
+
+  /** From 3.7, a leader moves the high watermark only while the minimum is in sync. */
+  private boolean isHeldBack(Copy own, Row row) {
+    if (holder.isRunning() || own.highWatermark() >= own.log().endOffset()) {
+      return false;
+    }
+    long there =
+        row.replicas().stream()
+            .filter(id -> turn.holderOf(id).isPresent() || turn.isUp(id))
+            .count();
+    return there < row.replicas().size()
+        && there < turn.policies().minInSync(row.name().topic(), row.replicas());
   }
 
   /** A recovery vouches for this node's disks, but its leader's may have changed since. */

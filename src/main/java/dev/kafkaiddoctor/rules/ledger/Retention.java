@@ -29,6 +29,10 @@ public final class Retention {
     UNCOMPARED,
     /** The log is far above its limit on size, but may just have grown that fast. */
     OVERSIZED,
+    /** The file's limits remove records at once, and nothing shows that it ran with them. */
+    OVERDUE,
+    /** Another replica begins later than any limit explains, as after DeleteRecords or a loss. */
+    BEGINS_LATER_ELSEWHERE,
     /** Another replica has removed what this node keeps, and a follower does as its leader. */
     SHORTER_ELSEWHERE,
     SHORTER_THAN_OTHERS,
@@ -79,12 +83,12 @@ public final class Retention {
     }
     Optional<Copy> copy = turn.holder().servedFrom(name, cluster);
     Outcome worst =
-        copy.filter(held -> held.highWatermark() > held.log().startOffset())
+        copy.filter(Copy::hasRecords)
             .map(held -> againstItsLastRun(held, own.get()))
             .orElse(Outcome.AS_BEFORE);
     LogExtent log = copy.map(Copy::log).orElse(LogExtent.EMPTY);
     for (int other : cluster.replicasOf(name)) {
-      if (other != self && !turn.holder().isRunning() && !own.equals(on(other, name.topic()))) {
+      if (other != self && !turn.holder().isRunning()) {
         Outcome found = against(other, name, log, own.get());
         worst = found.compareTo(worst) > 0 ? found : worst;
       }
@@ -93,25 +97,59 @@ public final class Retention {
   }
 
   private Outcome againstItsLastRun(Copy copy, Limits own) {
-    if (copy.outlived(own.millis())) {
+    LogExtent log = copy.log();
+    // Retention never passes the high watermark, and its checkpoint dates the last run.
+    boolean served = copy.highWatermark() > log.startOffset();
+    if (served && copy.outlived(own.millis())) {
       return blame(copy, Keys.RETENTION_MS, Keys.DEFAULT_RETENTION_MS);
     }
-    if (!copy.log().bulk().isFarAbove(own.bytes())) {
-      return Outcome.AS_BEFORE;
+    boolean quiet = ranOnAfter(copy, log.lastTimestamp());
+    if (served && (quiet ? log.bulk().isAbove(own.bytes()) : log.bulk().isFarAbove(own.bytes()))) {
+      Outcome blamed = blame(copy, Keys.RETENTION_BYTES, Keys.DEFAULT_RETENTION_BYTES);
+      if (blamed != Outcome.AS_BEFORE) {
+        return quiet ? blamed : turn.holder().isRunning() ? Outcome.AS_BEFORE : Outcome.OVERSIZED;
+      }
     }
-    Outcome blamed = blame(copy, Keys.RETENTION_BYTES, Keys.DEFAULT_RETENTION_BYTES);
-    Instant settled = Instant.ofEpochMilli(copy.log().lastTimestamp()).plus(SETTLED);
-    if (blamed == Outcome.AS_BEFORE || copy.lastRun().filter(settled::isBefore).isPresent()) {
-      return blamed;
-    }
-    return turn.holder().isRunning() ? Outcome.AS_BEFORE : Outcome.OVERSIZED;
+    return !turn.holder().isRunning() && isOverdue(copy, own, served)
+        ? Outcome.OVERDUE
+        : Outcome.AS_BEFORE;
+  }
+
+  /** Whether the file's limits remove what the broker's last run left, or may have left. */
+  private boolean isOverdue(Copy copy, Limits own, boolean served) {
+    LogExtent log = copy.log();
+    long oldest = log.oldestTimestamp();
+    boolean expired =
+        oldest > 0
+            && turn.member().time().toEpochMilli() - oldest > own.millis()
+            && (!served || ranOnAfter(copy, oldest + own.millis()));
+    boolean uncompacted =
+        own.compacts()
+            && log.bulk().dirty()
+            && log.bulk().cleanedUpTo() == 0
+            && ranOnAfter(copy, log.lastTimestamp());
+    return (expired && isByFile(copy, Keys.RETENTION_MS, Keys.DEFAULT_RETENTION_MS))
+        || (!served
+            && log.bulk().isFarAbove(own.bytes())
+            && isByFile(copy, Keys.RETENTION_BYTES, Keys.DEFAULT_RETENTION_BYTES))
+        || (uncompacted && isByFile(copy, Keys.CLEANUP_POLICY, Keys.DEFAULT_CLEANUP_POLICY));
+  }
+
+  /** Whether the broker ran for long enough after that time to have applied its limits. */
+  private static boolean ranOnAfter(Copy copy, long millis) {
+    return copy.lastRun().filter(Instant.ofEpochMilli(millis).plus(SETTLED)::isBefore).isPresent();
+  }
+
+  private boolean isByFile(Copy copy, String key, String brokersKey) {
+    return turn.policies().own(copy.replica().name().topic(), key).isEmpty()
+        && turn.policies().dynamicOn(self, brokersKey).isEmpty();
   }
 
   /** A limit in the metadata takes effect without a start, unless that was restored. */
   private Outcome blame(Copy copy, String key, String brokersKey) {
     PartitionName name = copy.replica().name();
     Optional<String> ofTopic = turn.policies().own(name.topic(), key);
-    if (ofTopic.isEmpty() && turn.policies().dynamicOn(self, brokersKey).isEmpty()) {
+    if (isByFile(copy, key, brokersKey)) {
       return Outcome.SHORTENED_BY_FILE;
     }
     if (turn.holder().isRunning()) {
@@ -168,9 +206,18 @@ public final class Retention {
     if (own.removeMoreThan(theirs.get(), atStake.get(), now)) {
       return Outcome.SHORTER_THAN_OTHERS;
     }
-    return beginsLater && theirs.get().removeMoreThan(own, log, now)
-        ? Outcome.SHORTER_ELSEWHERE
-        : Outcome.AS_BEFORE;
+    if (!beginsLater) {
+      return Outcome.AS_BEFORE;
+    }
+    if (theirs.get().removeMoreThan(own, log, now)) {
+      return Outcome.SHORTER_ELSEWHERE;
+    }
+    // Kafka Streams deletes the records of such a topic as soon as it has read them.
+    return name.topic().endsWith("-repartition")
+            || theirLog.orElseThrow().beginsElsewhere()
+            || !own.keepSomeBefore(theirLog.orElseThrow().startOffset(), log, now)
+        ? Outcome.AS_BEFORE
+        : Outcome.BEGINS_LATER_ELSEWHERE;
   }
 
   private Optional<Limits> on(int broker, String topic) {

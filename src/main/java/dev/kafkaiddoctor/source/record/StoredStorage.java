@@ -6,6 +6,7 @@ import dev.kafkaiddoctor.kafka.KafkaUuid;
 import dev.kafkaiddoctor.kafka.PartitionName;
 import dev.kafkaiddoctor.model.Bulk;
 import dev.kafkaiddoctor.model.Flaw;
+import dev.kafkaiddoctor.model.Front;
 import dev.kafkaiddoctor.model.LogDir;
 import dev.kafkaiddoctor.model.LogExtent;
 import dev.kafkaiddoctor.model.LogExtent.Checked;
@@ -261,16 +262,40 @@ record StoredStorage(
     }
   }
 
-  record Sizes(long bytes, long firstSegment, long cleanedUpTo, boolean thinned, boolean dirty) {
+  record Sizes(
+      long bytes,
+      long firstSegment,
+      long cleanedUpTo,
+      boolean thinned,
+      boolean dirty,
+      Optional<Beginning> front) {
     static Sizes of(Bulk bulk) {
+      Front front = bulk.front();
       return new Sizes(
-          bulk.bytes(), bulk.firstSegment(), bulk.cleanedUpTo(), bulk.thinned(), bulk.dirty());
+          bulk.bytes(),
+          bulk.firstSegment(),
+          bulk.cleanedUpTo(),
+          bulk.thinned(),
+          bulk.dirty(),
+          Optional.of(
+              new Beginning(
+                  front.offset(), front.timestamp(), front.segmentEnd(), front.staleStart())));
     }
 
     Bulk read() {
-      return new Bulk(bytes, firstSegment, cleanedUpTo, thinned, dirty);
+      return new Bulk(
+          bytes,
+          firstSegment,
+          cleanedUpTo,
+          thinned,
+          dirty,
+          front
+              .map(at -> new Front(at.offset, at.timestamp, at.segmentEnd, at.staleStart))
+              .orElse(Front.UNKNOWN));
     }
   }
+
+  record Beginning(long offset, long timestamp, long segmentEnd, long staleStart) {}
 
   record Term(int epoch, long startOffset) {}
 

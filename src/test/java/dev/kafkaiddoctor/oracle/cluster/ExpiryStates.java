@@ -105,6 +105,73 @@ class ExpiryStates extends Trials {
     assertRefusedAndThenLost("retention-shortened");
   }
 
+  @Cases(always = STATIC_4, oracle = ZOOKEEPER_3_9)
+  void theLineIsLostAndSoIsTheCheckpointThatDatesTheLastRun(String version, Mode mode) {
+    begin(eager(version, mode));
+    keepAMonthBy("log.retention.hours", "-1");
+    trial.stop(1);
+    trial.host(1).node.unset("log.retention.hours");
+    Io.delete(trial.host(1).logDirs().get(0).resolve("replication-offset-checkpoint"));
+
+    assertDoubtedAndThenLost(1);
+  }
+
+  @Cases(always = STATIC_4, oracle = ZOOKEEPER_3_9)
+  void theLeaderHasItsRetentionBackAfterItLostTheOldestRecords(String version, Mode mode) {
+    keepAMonthOnTwo(version, mode);
+    trial.stop(2, 1);
+    trial.host(1).node.set("log.retention.hours", 168);
+    trial.start(1);
+    awaitALoss();
+    trial.stop(1);
+    trial.host(1).node.set("log.retention.hours", -1);
+    trial.start(1);
+
+    assertDoubtedAndThenLost(2);
+  }
+
+  private void assertDoubtedAndThenLost(int id) {
+    Path first = Disks.segments(trial.host(id).directoryOf(PARTITION)).get(0);
+    JsonReport report = trial.host(id).diagnose();
+    trial.start(id);
+    trial.cluster.await("the last copy to go", () -> Files.notExists(first));
+    assertThat(report.safeToStart()).as("%s", report).isEqualTo("null");
+    assertThat(report.toString()).contains("are meant to go");
+  }
+
+  @Cases(always = STATIC_4, oracle = STATIC_3_6)
+  void aTimeIndexEndsBeforeItsSegment(String version, Mode mode) {
+    begin(eager(version, mode)).cluster.found();
+    trial.workload.createSurely(
+        TOPIC,
+        List.of(List.of(1)),
+        Map.of("index.interval.bytes", "1", "segment.ms", "8640000000"));
+    Instant almostExpired = Instant.now().minus(Duration.ofDays(7)).plusSeconds(5);
+    trial.workload.writeAt(new TopicPartition(TOPIC, 0), almostExpired);
+    trial.workload.writeAt(new TopicPartition(TOPIC, 0), almostExpired.plusMillis(1));
+    trial.write(2).stop(1);
+    Path index = Path.of(segments().get(0).toString().replaceFirst("log$", "timeindex"));
+    Io.write(index, Io.read(index).substring(0, 12));
+
+    JsonReport report = trial.host(1).guard();
+    trial.start(1);
+
+    awaitALoss();
+    assertThat(report.exit()).as("%s", report).isEqualTo(78);
+    assertThat(report.toString()).contains("time-index-damaged");
+  }
+
+  @Cases(always = STATIC_4, oracle = ZOOKEEPER_3_9)
+  void aCheckpointHasTheStartOfAnEarlierTopic(String version, Mode mode) {
+    begin(Topology.of(version, mode, 1, 1)).withRecordsOn(1).write(3).stop(1);
+    Io.write(
+        trial.host(1).logDirs().get(0).resolve("log-start-offset-checkpoint"),
+        "0\n1\n" + TOPIC + " 0 2\n");
+
+    assertThat(trial.assertRefused(1, Harm.RECORDS_UNSERVED).unaided.toString())
+        .contains("earlier topic");
+  }
+
   @Cases(always = STATIC_4)
   void theLineIsLostWhileTheBrokerRuns(String version, Mode mode) {
     begin(eager(version, mode)).withOwnProcesses(1);
@@ -205,6 +272,41 @@ class ExpiryStates extends Trials {
     awaitALoss();
     assertThat(report.safeToStart()).as("%s", report).isEqualTo("null");
     assertThat(report.toString()).contains("log.retention.bytes");
+  }
+
+  @Cases(
+      always = STATIC_4 + ",log.retention.hours,168",
+      oracle = STATIC_4 + ",log.retention.bytes,350")
+  void aNewLimitIsOnlyJustBelowWhatTheBrokerKept(
+      String version, Mode mode, String key, String value) {
+    stopWithRecordsOfAWeekAndAHalfDay(version, mode);
+    trial.host(1).node.set(key, value);
+
+    JsonReport report = trial.host(1).guard();
+    trial.start(1);
+
+    awaitALoss();
+    assertThat(report.safeToStart()).as("%s", report).isEqualTo("null");
+  }
+
+  @Cases(always = STATIC_4)
+  void theConfigCompactsWhatWasNeverCompacted(String version, Mode mode) {
+    stopWithRecordsOfAWeekAndAHalfDay(version, mode);
+    trial.host(1).node.set("log.cleanup.policy", "compact");
+
+    assertThat(trial.host(1).diagnose().toString()).contains("are meant to go");
+  }
+
+  private void stopWithRecordsOfAWeekAndAHalfDay(String version, Mode mode) {
+    begin(eager(version, mode).with("log.retention.hours", -1)).cluster.found();
+    trial.workload.createSurely(TOPIC, List.of(List.of(1)), ROLLING);
+    Instant then = Instant.now().minus(Duration.ofHours(180));
+    IntStream.range(0, 6)
+        .forEach(
+            second ->
+                trial.workload.writeAt(new TopicPartition(TOPIC, 0), then.plusSeconds(second)));
+    trial.stop(1);
+    assertThat(trial.host(1).diagnose().safeToStart()).isEqualTo("true");
   }
 
   /** As is done to free a full disk. */

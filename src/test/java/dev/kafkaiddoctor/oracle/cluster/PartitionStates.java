@@ -13,9 +13,29 @@ import dev.kafkaiddoctor.lab.Operator;
 import dev.kafkaiddoctor.oracle.cluster.Topology.Mode;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** States of a broker's partitions: the doctor's answer, and then what Kafka does. */
 class PartitionStates extends Trials {
+  @Cases(always = STATIC_4, oracle = ZOOKEEPER_3_9)
+  void aLeaderBelowTheMinimumHoldsBackItsLastRecords(String version, Mode mode) {
+    begin(Topology.of(version, mode, 1, 2))
+        .withRecordsOn(Map.of("min.insync.replicas", "2"), 1, 2)
+        .write(1)
+        .stop(2, 1);
+    Io.write(
+        trial.host(1).logDirs().get(0).resolve("replication-offset-checkpoint"),
+        "0\n1\n" + TOPIC + " 0 1\n");
+
+    Start start = trial.referee.start(trial.host(1));
+
+    assertThat(start.harms).containsKey(Harm.RECORDS_UNSERVED);
+    assertThat(start.report.toString()).contains("above the high watermark");
+    assertThat(start.wasRefused()).isFalse();
+    trial.start(2);
+    trial.awaitEveryRecord();
+  }
+
   /** The checkpoints then speak of the empty replicas that had taken their place. */
   @Cases(
       always = {STATIC_4 + ",stopped", STATIC_4 + ",running"},

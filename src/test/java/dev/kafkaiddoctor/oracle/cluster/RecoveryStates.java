@@ -320,6 +320,31 @@ class RecoveryStates extends Trials {
     trial.cluster.await("Kafka to delete them", () -> !remote.stream().allMatch(Files::exists));
   }
 
+  @Cases(always = STATIC_4)
+  void aTierWhoseIndexIsGivenUpIsALossToAccept(String version, Mode mode) {
+    stopWithRecordsInATier(version, mode);
+    rescue.loseAllMetadata();
+    String giveUp = "--accept-loss=1:__remote_log_metadata-0";
+
+    assertThat(rescue.tryToPlan(giveUp).report().errorText()).contains("tier-at-risk", TOPIC);
+    assertThat(rescue.plan(giveUp, "--accept-loss=tiered-records").losses())
+        .anyMatch(loss -> loss.contains("remote segments of " + TOPIC));
+  }
+
+  @Cases(always = ZOOKEEPER_3_9)
+  void twoTopicsOfOneNameHaveNoTopicIds(String version, Mode mode) {
+    begin(Topology.of(version, mode, 0, 2)).withRecordsOn(1).write(3).stop(1, 2);
+    rescue.loseAllMetadata();
+    trial.host(2).wipe();
+    trial.start(2);
+    trial.workload.createSurely(TOPIC, List.of(List.of(2)));
+    trial.write(1).stop(2);
+    trial.cluster.hosts.forEach(
+        host -> Io.delete(host.directoryOf(PARTITION).resolve("partition.metadata")));
+
+    assertThat(rescue.tryToPlan("--merge").report().errorText()).contains("two-histories");
+  }
+
   private Path stopWithRecordsInATier(String version, Mode mode) {
     begin(Topology.of(version, mode, 1, 1));
     Path tier = trial.useTieredStorage();

@@ -77,6 +77,7 @@ final class Referee {
     for (Start start : seen.keySet()) {
       if (authority || !start.host.isRunning() || (nobodyToWaitFor && start == latest)) {
         start.harms = seen.get(start);
+        start.lostALogDir = start.host.node.log().contains("Stopping serving logs in dir");
         waiting.remove(start);
         onJudged.accept(start);
       }

@@ -57,7 +57,10 @@ final class Scoreboard {
               Verdict.of(start, start.unaided),
               start.wasRefused(),
               start.harms != null && !start.harms.isEmpty(),
-              start.harms != null && start.harms.isEmpty() && start.lostBefore.isEmpty()));
+              start.harms != null
+                  && start.harms.isEmpty()
+                  && start.lostBefore.isEmpty()
+                  && !start.lostALogDir));
     }
     Io.write(folder.resolve("table.md"), toString());
     Io.write(

@@ -44,6 +44,9 @@ final class Start {
   /** Records of its partitions that were on no disk even before the start. */
   final Set<String> lostBefore = new TreeSet<>();
 
+  /** That loses nothing where others lead, but whoever foretells it is right to object. */
+  boolean lostALogDir;
+
   private final LiveCluster cluster;
   private final Workload workload;
   private final boolean hadAuthority;
@@ -99,6 +102,9 @@ final class Start {
       found.put(Harm.EXITS, "");
     } else if (!host.node.hasStarted()
         || !cluster.follows(host, leaders)
+        || (leaders.size() > 1
+            && Wire.votersLedBy(host.node.controllerAddress())
+                .equals(Optional.of(List.of(host.id()))))
         || (host.isBroker && view.isEmpty())) {
       found.put(Harm.NEVER_JOINS, "leaders " + leaders);
     } else {

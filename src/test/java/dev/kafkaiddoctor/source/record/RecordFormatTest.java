@@ -129,15 +129,16 @@ class RecordFormatTest {
     }
     known.state("topic7-0", new Leadership(-1, 4, List.of(), List.of(2), List.of(1), List.of(2)));
     ClusterMetadata metadata = known.asLog("the log", Set.of(9));
-    ClusterMetadata later = known.state("topic8-0", 2, 2).asLog("the log", Set.of(9));
 
     String json = JsonBinding.writeOnOneLine(StoredMetadata.of(metadata));
 
     assertThat(json).contains("\"topics\":{}", "\"packed\":");
     assertThat(JsonBinding.read(json, StoredMetadata.class).read()).isEqualTo(metadata);
-    assertThat(StoredMetadata.of(later).read()).isEqualTo(later).isNotEqualTo(metadata);
-    assertThat(StoredMetadata.of(later).read().topics().get("topic7"))
-        .isSameAs(StoredMetadata.of(metadata).read().topics().get("topic7"));
+    ClusterMetadata earlier = StoredMetadata.of(metadata).read();
+    ClusterMetadata later =
+        StoredMetadata.of(known.state("topic8-0", 2, 2).asLog("the log", Set.of(9))).read();
+    assertThat(later.topics().get("topic8")).isNotEqualTo(earlier.topics().get("topic8"));
+    assertThat(later.topics().get("topic7")).isSameAs(earlier.topics().get("topic7"));
     StoredMetadata damaged =
         JsonBinding.read(json.replace("\"packed\":\"", "\"packed\":\"AAAA"), StoredMetadata.class);
     assertThatThrownBy(damaged::read).isInstanceOf(UncheckedIOException.class);

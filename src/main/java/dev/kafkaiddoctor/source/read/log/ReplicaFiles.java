@@ -1,12 +1,14 @@
 package dev.kafkaiddoctor.source.read.log;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.kafkaiddoctor.kafka.LogDirFiles;
 import dev.kafkaiddoctor.kafka.LogFileNames;
 import dev.kafkaiddoctor.kafka.PartitionName;
 import dev.kafkaiddoctor.model.Bulk;
 import dev.kafkaiddoctor.model.Flaw;
+import dev.kafkaiddoctor.model.Front;
 import dev.kafkaiddoctor.model.LogExtent;
 import dev.kafkaiddoctor.model.LogExtent.Checked;
 import dev.kafkaiddoctor.model.LogExtent.Epoch;
@@ -43,6 +45,10 @@ public final class ReplicaFiles {
   private static final Pattern EPOCH_ENTRY = Pattern.compile("(?m)^(\\d{1,9}) (\\d{1,18})$");
   private static final int OFFSET_DIGITS = 20;
   private static final int TIME_ENTRY = Long.BYTES + Integer.BYTES;
+
+  /** By this much, a time index that ends before its segment is worth a refusal. */
+  private static final long BACKDATED_MILLIS = 60_000;
+
   private static final int LARGEST_FILE = 16 * SmallFile.MEBIBYTE;
 
   /**
@@ -234,15 +240,15 @@ public final class ReplicaFiles {
     long oldest = -1;
     for (Segment segment : segments) {
       long indexed = indexedTime(segment.piece().baseOffset());
-      if (indexed == 0 && segment.newestTimestamp() > 0 && !running) {
-        return LogExtent.ZEROED_TIME;
+      if (indexed >= 0 && indexed + BACKDATED_MILLIS < segment.newestTimestamp() && !running) {
+        return LogExtent.MISDATED;
       }
       oldest = oldest < 0 ? Math.max(indexed, segment.newestTimestamp()) : oldest;
     }
     long first =
         segments.size() == segmentSizes.size() ? oldest : indexedTime(segmentSizes.firstKey());
     // A producer may really send that time.
-    return first == LogExtent.ZEROED_TIME ? first + 1 : first;
+    return first == LogExtent.MISDATED ? first + 1 : first;
   }
 
   long checkpoint(String file) {
@@ -270,10 +276,12 @@ public final class ReplicaFiles {
         Math.max(
             last.map(Segment::endOffset).orElse(0L),
             segmentSizes.isEmpty() ? 0 : segmentSizes.lastKey());
-    long start =
-        Math.max(
-            segmentSizes.isEmpty() ? 0 : segmentSizes.firstKey(),
-            checkpoint(LogDirFiles.START_OFFSETS));
+    long base = segmentSizes.isEmpty() ? 0 : segmentSizes.firstKey();
+    long noted = checkpoint(LogDirFiles.START_OFFSETS);
+    // Kafka cuts the epochs as it moves a log's start, but notes that start by the name alone.
+    boolean stale =
+        !running && !epochs.isEmpty() && noted > Math.max(base, epochs.get(0).startOffset());
+    long start = Math.max(base, stale ? epochs.get(0).startOffset() : noted);
     Checked checked =
         everyBatch
             ? Checked.EVERY_BATCH
@@ -293,10 +301,23 @@ public final class ReplicaFiles {
         everyBatch ? digest : -1,
         oldestTimestamp(segments),
         sparse,
-        bulk(segments));
+        bulk(segments, front(segments, end, stale ? noted : -1)));
   }
 
-  private Bulk bulk(List<Segment> segments) {
+  private Front front(List<Segment> segments, long end, long staleStart) {
+    if (segments.isEmpty()) {
+      return Front.UNKNOWN;
+    }
+    Segment first = segments.get(0);
+    boolean read = segments.size() == segmentSizes.size() && first.piece().from() == 0;
+    return new Front(
+        read ? first.firstOffset() : -1,
+        read ? first.firstTimestamp() : -1,
+        requireNonNullElse(segmentSizes.higherKey(segmentSizes.firstKey()), end),
+        staleStart);
+  }
+
+  private Bulk bulk(List<Segment> segments, Front front) {
     long cleaned = checkpoint(LogDirFiles.CLEANED);
     long bytes = 0;
     long dirtyLessClean = 0;
@@ -311,7 +332,7 @@ public final class ReplicaFiles {
       thinned |= segments.get(at - 1).endOffset() < segments.get(at).piece().baseOffset();
     }
     long first = segmentSizes.isEmpty() ? 0 : segmentSizes.firstEntry().getValue();
-    return new Bulk(bytes, first, cleaned, thinned, dirtyLessClean > 0);
+    return new Bulk(bytes, first, cleaned, thinned, dirtyLessClean > 0, front);
   }
 
   private long highestProducerInSnapshot() throws IOException {

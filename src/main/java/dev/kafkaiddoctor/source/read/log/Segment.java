@@ -17,6 +17,7 @@ import java.util.function.LongConsumer;
 public record Segment(
     Piece piece,
     long firstOffset,
+    long firstTimestamp,
     long endOffset,
     int lastEpoch,
     long lastTimestamp,
@@ -45,6 +46,7 @@ public record Segment(
     return new Segment(
         piece,
         -1,
+        -1,
         piece.baseOffset(),
         -1,
         -1,
@@ -67,6 +69,7 @@ public record Segment(
     Batches batch = BATCHES.get().open(in, piece.length(), piece.baseOffset());
     List<Damage> damage = new ArrayList<>(0);
     long first = -1;
+    long firstTimestamp = -1;
     long end = piece.baseOffset();
     int epoch = -1;
     long timestamp = -1;
@@ -90,7 +93,10 @@ public record Segment(
         note(damage, piece, batch, end, base);
       }
       fitsIndex |= batch.position() == indexed;
-      first = first < 0 ? base : first;
+      if (first < 0) {
+        first = base;
+        firstTimestamp = batch.timestamp();
+      }
       end = next;
       epoch = batch.epoch();
       timestamp = batch.timestamp();
@@ -114,6 +120,7 @@ public record Segment(
     return new Segment(
         piece,
         first,
+        firstTimestamp,
         end,
         epoch,
         timestamp,

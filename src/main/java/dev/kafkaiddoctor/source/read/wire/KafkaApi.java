@@ -35,7 +35,6 @@ public final class KafkaApi {
   private static final short API_VERSIONS = 18;
   private static final short DESCRIBE_CONFIGS = 32;
   private static final short VOTE = 52;
-  private static final short DESCRIBE_QUORUM = 55;
   private static final short DESCRIBE_CLUSTER = 60;
 
   /** The first Fetch that carries a cluster ID. */

@@ -5,15 +5,22 @@ package dev.kafkaiddoctor.model;
  *
  * @param cleanedUpTo the cleaner's checkpoint
  * @param thinned whether two segments do not join up, where the cleaner may have left them so
- * @param dirty whether most of the closed segments lie beyond that checkpoint, which is when a
- *     cleaner takes a log on
+ * @param dirtySince a time by which most of the closed segments lay beyond that checkpoint, which
+ *     is when a cleaner takes a log on by default
+ * @param hasUncleanedSegment whether any closed segment does
  */
 public record Bulk(
-    long bytes, long firstSegment, long cleanedUpTo, boolean thinned, boolean dirty, Front front) {
-  public static final Bulk UNKNOWN = new Bulk(-1, -1, -1, false, false);
+    long bytes,
+    long firstSegment,
+    long cleanedUpTo,
+    boolean thinned,
+    long dirtySince,
+    boolean hasUncleanedSegment,
+    Front front) {
+  public static final Bulk UNKNOWN = new Bulk(-1, -1, -1, false, -1, false, Front.UNKNOWN);
 
-  public Bulk(long bytes, long firstSegment, long cleanedUpTo, boolean thinned, boolean dirty) {
-    this(bytes, firstSegment, cleanedUpTo, thinned, dirty, Front.UNKNOWN);
+  public boolean dirty() {
+    return dirtySince >= 0;
   }
 
   /** Whether Kafka deletes the first segment under this limit. */

@@ -1,5 +1,8 @@
 package dev.kafkaiddoctor.model;
 
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -48,6 +51,12 @@ public final class Keys {
   public static final String TRANSACTION_MIN_IN_SYNC = "transaction.state.log.min.isr";
 
   public static final String RETENTION_MS = "retention.ms";
+  public static final String COMPACTION_LAG = "min.compaction.lag.ms";
+  public static final String LONGEST_COMPACTION_LAG = "max.compaction.lag.ms";
+  public static final String DIRTY_RATIO = "min.cleanable.dirty.ratio";
+  public static final String DEFAULT_COMPACTION_LAG = "log.cleaner.min.compaction.lag.ms";
+  public static final String DEFAULT_DIRTY_RATIO = "log.cleaner.min.cleanable.ratio";
+  public static final String CLEANER = "log.cleaner.enable";
   public static final String RETENTION_BYTES = "retention.bytes";
   public static final String DEFAULT_RETENTION_MS = "log.retention.ms";
   public static final String DEFAULT_RETENTION_MINUTES = "log.retention.minutes";
@@ -62,11 +71,32 @@ public final class Keys {
 
   /** The configs of a topic that decide who leads it, and which records it keeps. */
   public static final Set<String> TOPIC_POLICIES =
-      Set.of(UNCLEAN_ELECTION, MIN_IN_SYNC, CLEANUP_POLICY, TIERED, RETENTION_MS, RETENTION_BYTES);
-
-  /** Their defaults. */
-  public static final Set<String> BROKER_POLICIES =
       Set.of(
+          UNCLEAN_ELECTION,
+          MIN_IN_SYNC,
+          CLEANUP_POLICY,
+          TIERED,
+          RETENTION_MS,
+          RETENTION_BYTES,
+          COMPACTION_LAG,
+          LONGEST_COMPACTION_LAG,
+          DIRTY_RATIO);
+
+  /** A dynamic one that Kafka rejects takes the other dynamic configs with it. */
+  public static final List<String> THREAD_COUNTS =
+      List.of(
+          "num.io.threads",
+          "num.network.threads",
+          "num.replica.fetchers",
+          "num.recovery.threads.per.data.dir",
+          "background.threads");
+
+  /** The topic policies' defaults, and those counts. */
+  public static final Set<String> BROKER_POLICIES =
+      withThreadCounts(
+          DEFAULT_COMPACTION_LAG,
+          DEFAULT_DIRTY_RATIO,
+          CLEANER,
           UNCLEAN_ELECTION,
           MIN_IN_SYNC,
           DEFAULT_CLEANUP_POLICY,
@@ -77,7 +107,10 @@ public final class Keys {
 
   /** What a broker gives its topics. Records before format 3 have none of these. */
   public static final Set<String> FOR_TOPICS =
-      Set.of(
+      withThreadCounts(
+          DEFAULT_COMPACTION_LAG,
+          DEFAULT_DIRTY_RATIO,
+          CLEANER,
           DEFAULT_CLEANUP_POLICY,
           TIERED_STORAGE,
           TRANSACTION_MIN_IN_SYNC,
@@ -134,6 +167,12 @@ public final class Keys {
       Pattern.compile("(?:" + BYTE_ORDER_MARK + "|--override |--|-D)(.+)|KAFKA_(?:CFG_)?([A-Z_]+)");
 
   private Keys() {}
+
+  private static Set<String> withThreadCounts(String... keys) {
+    Set<String> all = new HashSet<>(THREAD_COUNTS);
+    Collections.addAll(all, keys);
+    return Set.copyOf(all);
+  }
 
   /** A key that Kafka does not recognise is kept too, so that a rule can say why. */
   public static boolean isKept(String key) {

@@ -103,7 +103,7 @@ public final class ClusterVerdict {
             reports.entrySet().stream()
                 .map(node -> List.of(node.getKey(), node.getValue().verdict()))
                 .toList()));
-    ordered.filter(any -> !order.isEmpty()).ifPresent(ledger -> tables.add(table(ledger, order)));
+    ordered.filter(any -> order.size() > 1).ifPresent(ledger -> tables.add(table(ledger, order)));
     boolean asked = reports.values().stream().allMatch(Report::asked);
     return new Report(
         headline(

@@ -23,6 +23,7 @@ import dev.kafkaiddoctor.rules.container.EarlierDataRule;
 import dev.kafkaiddoctor.rules.container.EntryScriptRule;
 import dev.kafkaiddoctor.rules.container.LostZooKeeperRule;
 import dev.kafkaiddoctor.rules.data.BackupRule;
+import dev.kafkaiddoctor.rules.data.DynamicDefaultsRule;
 import dev.kafkaiddoctor.rules.data.ExpiryRule;
 import dev.kafkaiddoctor.rules.data.LastCopyRule;
 import dev.kafkaiddoctor.rules.data.LostMetadataRule;
@@ -134,6 +135,7 @@ public final class Rules {
         new LastCopyRule(),
         new RollbackRule(),
         new ExpiryRule(),
+        new DynamicDefaultsRule(),
         new NodeIdMismatchRule(),
         new RegistrationRule(),
         new DirectoryIdRule(),

@@ -119,7 +119,13 @@ public final class Running implements AutoCloseable {
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
         if (!line.isBlank() && !line.matches("(See|Run) '.* --help'.*")) {
           String said = line.strip().replaceFirst("\\.$", "");
-          lastComplaints.add(said.substring(0, Math.min(said.length(), LONGEST_COMPLAINT)));
+          // A program that wraps its errors puts the cause last.
+          lastComplaints.add(
+              said.length() <= LONGEST_COMPLAINT
+                  ? said
+                  : said.substring(0, LONGEST_COMPLAINT / 4)
+                      + " ... "
+                      + said.substring(said.length() - LONGEST_COMPLAINT * 3 / 4));
           if (lastComplaints.size() > MOST_COMPLAINTS) {
             lastComplaints.remove();
           }

@@ -83,6 +83,7 @@ class ExplainSamplesTest {
       migration-misconfigured 1 migration-config-invalid
       registration-out-of-phase 1 migration-phase
       format-in-zookeeper-mode 1 zookeeper-config-invalid
+      nothing-advertised 1 listener-config-invalid
       endpoint-taken 1 listener-config-invalid endpoint-taken
       service-link-in-setting 1 config-misread service-links
       port-taken 1 listener-config-invalid port-taken

@@ -261,6 +261,17 @@ class PatchTest {
   }
 
   @Test
+  void aToolOnAWithdrawnImageIsMovedWithTheServers() {
+    String tool =
+        service("topics", "bitnami/kafka:3.4", "command: kafka-topics.sh --list", List.of());
+
+    Run diff =
+        diff(compose(service("zk", "bitnami/zookeeper:3.9", "", List.of()), broker(""), tool));
+
+    assertThat(diff.out()).contains("bitnamilegacy/zookeeper:3.9", "bitnamilegacy/kafka:3.4");
+  }
+
+  @Test
   void anImageWithNoReleaseInItsTagIsNotSwapped() {
     Run diff = diff(compose(service("zk", "bitnami/zookeeper", "", List.of()), broker("")));
 

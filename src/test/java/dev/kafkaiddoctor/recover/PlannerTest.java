@@ -13,6 +13,7 @@ import dev.kafkaiddoctor.lab.Sketch;
 import dev.kafkaiddoctor.model.BackedUp;
 import dev.kafkaiddoctor.model.Bulk;
 import dev.kafkaiddoctor.model.Flaw;
+import dev.kafkaiddoctor.model.Front;
 import dev.kafkaiddoctor.model.LogExtent;
 import dev.kafkaiddoctor.model.LogExtent.Checked;
 import dev.kafkaiddoctor.model.Member;
@@ -563,8 +564,10 @@ class PlannerTest {
   void aCompactedCopyThatMayLackASegmentIsSetAside() {
     RecoveryPlan plan =
         plan(
-            one.holding(DATA, compacted(new Bulk(40_000, 8000, 280, true, false))),
-            two.holding(DATA, compacted(new Bulk(48_000, 8000, 280, false, false))),
+            one.holding(
+                DATA, compacted(new Bulk(40_000, 8000, 280, true, -1, false, Front.UNKNOWN))),
+            two.holding(
+                DATA, compacted(new Bulk(48_000, 8000, 280, false, -1, false, Front.UNKNOWN))),
             controller);
 
     assertThat(first(plan).leader()).isEqualTo(2);
@@ -583,7 +586,11 @@ class PlannerTest {
                     known,
                     Choices.NONE,
                     Sketch.broker(1, 9)
-                        .holding(DATA, compacted(new Bulk(40_000, 4000, 40, false, dirty))),
+                        .holding(
+                            DATA,
+                            compacted(
+                                new Bulk(
+                                    40_000, 4000, 40, false, dirty ? 0 : -1, true, Front.UNKNOWN))),
                     controller)
                 .plan()
                 .orElseThrow()

@@ -13,7 +13,7 @@ import java.util.Set;
  * @param site equal for stacks that are variants of one project, and so never run side by side
  * @param volumeNames all that are taken, be they mounted or only declared
  * @param toolMounts those that show another use: shared, worked in, or holding a file that is named
- * @param images those that are pulled for its servers, as they are written
+ * @param images those that are pulled for its containers, as they are written
  * @param invocation the doctor's arguments that lint it again
  */
 public record DeclaredStack(

@@ -89,15 +89,16 @@ final class PartBuilder {
     changes.forEach(
         (node, its) -> {
           LogDir metadataDir = node.metadataDir().orElseThrow();
+          // A voter keeps its directory ID, so its former disk must not.
+          Set<KafkaUuid> taken = new HashSet<>(quorum.directoryId(node).stream().toList());
           for (LogDir dir : node.dirs()) {
-            // A voter keeps its directory ID, so its former disk must not.
-            Optional<KafkaUuid> stored =
-                GivenNode.metaOf(dir)
-                    .flatMap(MetaProperties::directoryId)
-                    .filter(any -> node.formerOwnerOf(dir) == node.id());
             Optional<KafkaUuid> needed =
                 quorum.directoryId(node).filter(any -> dir.name().equals(metadataDir.name()));
-            if (!fits(node, dir, id) || (needed.isPresent() && !needed.equals(stored))) {
+            Optional<KafkaUuid> written =
+                GivenNode.metaOf(dir).flatMap(MetaProperties::directoryId);
+            Optional<KafkaUuid> stored =
+                written.filter(own -> node.formerOwnerOf(dir) == node.id() && taken.add(own));
+            if (!fits(node, dir, id) || !needed.or(() -> stored).equals(written)) {
               KafkaUuid directoryId =
                   needed.or(() -> stored).orElse(seed.id(node + " " + dir.path()));
               stamp(

@@ -54,7 +54,8 @@ final class TopicConfigs {
     this.own = topic.known().map(ClusterMetadata.Topic::configs).orElse(Map.of());
     this.now = now;
     this.tiered = tiered;
-    this.wasCompacted = topic.showsCompaction();
+    // Kafka tiers no compacted topic, but keeps the cleaner's checkpoint of one that once was.
+    this.wasCompacted = !tiered && topic.showsCompaction();
     Optional<KafkasTopic> kafkas = KafkasTopic.named(topic.name());
     if (kafkas.isPresent()) {
       configs.putAll(
@@ -64,6 +65,10 @@ final class TopicConfigs {
     } else if (topic.known().isEmpty()) {
       rebuild();
     } else if (defaults.survivor().isDated()) {
+      holdBackWhatRemovesRecords();
+    } else if (policy().contains("compact")
+        && !own.containsKey(Keys.COMPACTION_LAG)
+        && leaders().anyMatch(one -> one.copy().wasLeftDirty())) {
       holdBackWhatRemovesRecords();
     } else if (wereKeptBeyondRetention()) {
       holdBackRetention();
@@ -143,6 +148,10 @@ final class TopicConfigs {
   private boolean wasLeftUncompacted(Contender one) {
     return wasCompacted
         ? one.log().bulk().dirty()
+            || (one.log().bulk().hasUncleanedSegment()
+                && (own.containsKey(Keys.DIRTY_RATIO)
+                    || own.containsKey(Keys.LONGEST_COMPACTION_LAG)
+                    || defaults.setsTheDirtyRatio()))
         : one.log().hasRecords() && one.log().oldestTimestamp() != one.log().lastTimestamp();
   }
 
@@ -157,7 +166,10 @@ final class TopicConfigs {
                 one ->
                     (millis >= 0
                             && (one.log().oldestTimestamp() == LogExtent.MISDATED
-                                || one.copy().outlived(millis)))
+                                || (one.log().oldestTimestamp() > 0
+                                    && now.toEpochMilli() - one.log().oldestTimestamp() > millis
+                                    && one.copy()
+                                        .ranOnAfter(one.log().oldestTimestamp() + millis))))
                         || (bytes >= 0 && one.log().bulk().isFarAbove(bytes)));
   }
 

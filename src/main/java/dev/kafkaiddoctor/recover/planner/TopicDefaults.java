@@ -52,6 +52,10 @@ record TopicDefaults(List<GivenNode> nodes, Survivor survivor) {
     return all(Keys.TIERED_STORAGE).anyMatch(Boolean::parseBoolean);
   }
 
+  boolean setsTheDirtyRatio() {
+    return all(Keys.DEFAULT_DIRTY_RATIO).findAny().isPresent();
+  }
+
   boolean mayCompact() {
     return all(Keys.DEFAULT_CLEANUP_POLICY).anyMatch(policy -> policy.contains("compact"));
   }

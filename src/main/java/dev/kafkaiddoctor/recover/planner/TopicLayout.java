@@ -132,7 +132,7 @@ record TopicLayout(
         topic.copies().stream()
             .filter(copy -> copy.log().beginsElsewhere())
             .findFirst()
-            .filter(any -> canBeTiered(topic));
+            .filter(any -> KafkasTopic.named(topic.name()).isEmpty());
     sign.map(copy -> copy.holder().member().config().unknown().get(Keys.TIERED_STORAGE))
         .ifPresent(
             why ->
@@ -161,7 +161,9 @@ record TopicLayout(
   }
 
   private static boolean canBeTiered(TopicChoice topic) {
-    return !topic.name().startsWith("__") && !topic.showsCompaction();
+    return KafkasTopic.named(topic.name()).isEmpty()
+        && topic.copies().stream()
+            .noneMatch(copy -> copy.log().bulk().cleanedUpTo() > copy.log().startOffset());
   }
 
   private static int count(

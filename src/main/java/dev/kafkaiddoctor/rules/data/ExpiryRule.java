@@ -150,9 +150,10 @@ public final class ExpiryRule implements LedgerRule {
               Unchecked.doubt(
                   Condition.LAST_COPY,
                   "whether the oldest records of " + partitions + " are meant to go",
-                  "this config removes them at once, and nothing shows that the broker last ran"
-                      + " with it",
-                  "check that " + settings + " are as they were"));
+                  "retention or compaction removes them at once, and did not in the broker's last"
+                      + " run",
+                  "check that log.retention.*, log.clean* and the topics' configs are as they"
+                      + " were"));
       case BEGINS_LATER_ELSEWHERE ->
           findings.add(
               Unchecked.doubt(

@@ -61,6 +61,22 @@ public record Copy(Holder holder, LogDir dir, Replica replica) {
             .isPresent();
   }
 
+  /**
+   * Whether the broker ran on after that time for twice the pause between two of Kafka's checks.
+   */
+  public boolean ranOnAfter(long millis) {
+    return lastRun()
+        .filter(Instant.ofEpochMilli(millis).plus(Duration.ofMinutes(10))::isBefore)
+        .isPresent();
+  }
+
+  /**
+   * Whether a cleaner with the default settings would have taken it on in the broker's last run.
+   */
+  public boolean wasLeftDirty() {
+    return log().bulk().dirty() && ranOnAfter(log().bulk().dirtySince());
+  }
+
   Optional<Instant> lastRun() {
     return dir.contents().ifSeen().flatMap(LogDir.Contents::lastRun);
   }

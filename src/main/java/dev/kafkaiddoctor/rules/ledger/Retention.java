@@ -6,7 +6,6 @@ import dev.kafkaiddoctor.model.KafkaServer.LiveLog;
 import dev.kafkaiddoctor.model.Keys;
 import dev.kafkaiddoctor.model.LogExtent;
 import dev.kafkaiddoctor.model.NodeConfig;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,8 +18,6 @@ import java.util.stream.Stream;
 
 /** What a node will remove of a partition, against what it and the other replicas have kept. */
 public final class Retention {
-  /** Twice the pause between two of Kafka's checks. */
-  private static final Duration SETTLED = Duration.ofMinutes(10);
 
   /** From the best to the worst. */
   public enum Outcome {
@@ -29,7 +26,7 @@ public final class Retention {
     UNCOMPARED,
     /** The log is far above its limit on size, but may just have grown that fast. */
     OVERSIZED,
-    /** The file's limits remove records at once, and nothing shows that it ran with them. */
+    /** Its limits remove records at once, and nothing shows that it ran with them. */
     OVERDUE,
     /** Another replica begins later than any limit explains, as after DeleteRecords or a loss. */
     BEGINS_LATER_ELSEWHERE,
@@ -103,7 +100,7 @@ public final class Retention {
     if (served && copy.outlived(own.millis())) {
       return blame(copy, Keys.RETENTION_MS, Keys.DEFAULT_RETENTION_MS);
     }
-    boolean quiet = ranOnAfter(copy, log.lastTimestamp());
+    boolean quiet = copy.ranOnAfter(log.lastTimestamp());
     if (served && (quiet ? log.bulk().isAbove(own.bytes()) : log.bulk().isFarAbove(own.bytes()))) {
       Outcome blamed = blame(copy, Keys.RETENTION_BYTES, Keys.DEFAULT_RETENTION_BYTES);
       if (blamed != Outcome.AS_BEFORE) {
@@ -115,29 +112,33 @@ public final class Retention {
         : Outcome.AS_BEFORE;
   }
 
-  /** Whether the file's limits remove what the broker's last run left, or may have left. */
+  /** Whether the limits remove what the broker's last run left, or may have left. */
   private boolean isOverdue(Copy copy, Limits own, boolean served) {
     LogExtent log = copy.log();
     long oldest = log.oldestTimestamp();
     boolean expired =
         oldest > 0
             && turn.member().time().toEpochMilli() - oldest > own.millis()
-            && (!served || ranOnAfter(copy, oldest + own.millis()));
-    boolean uncompacted =
-        own.compacts()
-            && log.bulk().dirty()
-            && log.bulk().cleanedUpTo() == 0
-            && ranOnAfter(copy, log.lastTimestamp());
-    return (expired && isByFile(copy, Keys.RETENTION_MS, Keys.DEFAULT_RETENTION_MS))
+            && (!served || copy.ranOnAfter(oldest + own.millis()));
+    return (expired
+            && blame(copy, Keys.RETENTION_MS, Keys.DEFAULT_RETENTION_MS) != Outcome.AS_BEFORE)
         || (!served
             && log.bulk().isFarAbove(own.bytes())
             && isByFile(copy, Keys.RETENTION_BYTES, Keys.DEFAULT_RETENTION_BYTES))
-        || (uncompacted && isByFile(copy, Keys.CLEANUP_POLICY, Keys.DEFAULT_CLEANUP_POLICY));
+        || (own.compacts()
+            && copy.wasLeftDirty()
+            && !holdsTheCleanerBack(copy.replica().name().topic()));
   }
 
-  /** Whether the broker ran for long enough after that time to have applied its limits. */
-  private static boolean ranOnAfter(Copy copy, long millis) {
-    return copy.lastRun().filter(Instant.ofEpochMilli(millis).plus(SETTLED)::isBefore).isPresent();
+  private boolean holdsTheCleanerBack(String topic) {
+    Policies policies = turn.policies();
+    return policies
+            .on(self, topic, Keys.COMPACTION_LAG, Keys.DEFAULT_COMPACTION_LAG)
+            .is(lag -> !lag.equals("0"))
+        || policies
+            .on(self, topic, Keys.DIRTY_RATIO, Keys.DEFAULT_DIRTY_RATIO)
+            .is(ratio -> ratio.matches("1.*|0?\\.(5\\d*[1-9]|[6-9]).*"))
+        || policies.defaultOn(self, Keys.CLEANER).is("false"::equalsIgnoreCase);
   }
 
   private boolean isByFile(Copy copy, String key, String brokersKey) {

@@ -1,5 +1,7 @@
 package dev.kafkaiddoctor.source.manifest;
 
+import static java.util.stream.Collectors.mapping;
+
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -96,6 +98,9 @@ final class StackReader {
       String site, List<ContainerSpec> containers, List<OperatedCluster> operated) {
     for (ContainerSpec spec : containers) {
       spec.container().mounts().forEach(mount -> volumeNames.add(mount.source()));
+      spec.written()
+          .filter(ContainerSpec.Written::isPulled)
+          .ifPresent(written -> images.add(written.image()));
       forgetPlaceholders(spec);
       deletions.addAll(StartCommand.deletionsOf(spec));
       member(renamed(spec))
@@ -157,9 +162,6 @@ final class StackReader {
 
   private void addServer(DeclaredServer server, ContainerSpec spec) {
     members.add(server);
-    spec.written()
-        .filter(ContainerSpec.Written::isPulled)
-        .ifPresent(written -> images.add(written.image()));
     Stream.of(
             spec.variables().known().values().stream().map(Setting::value),
             spec.entrypoint().stream(),

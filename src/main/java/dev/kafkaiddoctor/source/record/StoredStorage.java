@@ -267,7 +267,8 @@ record StoredStorage(
       long firstSegment,
       long cleanedUpTo,
       boolean thinned,
-      boolean dirty,
+      Optional<Long> dirtySince,
+      Optional<Boolean> uncleaned,
       Optional<Beginning> front) {
     static Sizes of(Bulk bulk) {
       Front front = bulk.front();
@@ -276,7 +277,8 @@ record StoredStorage(
           bulk.firstSegment(),
           bulk.cleanedUpTo(),
           bulk.thinned(),
-          bulk.dirty(),
+          Optional.of(bulk.dirtySince()),
+          Optional.of(bulk.hasUncleanedSegment()),
           Optional.of(
               new Beginning(
                   front.offset(), front.timestamp(), front.segmentEnd(), front.staleStart())));
@@ -288,7 +290,8 @@ record StoredStorage(
           firstSegment,
           cleanedUpTo,
           thinned,
-          dirty,
+          dirtySince.orElse(-1L),
+          uncleaned.orElse(false),
           front
               .map(at -> new Front(at.offset, at.timestamp, at.segmentEnd, at.staleStart))
               .orElse(Front.UNKNOWN));

@@ -115,6 +115,14 @@ final class Disks {
     return Wire.validBatches(ByteBuffer.wrap(bytes(segment)));
   }
 
+  static boolean hasBadBytes(Path segment) {
+    byte[] content = bytes(segment);
+    return Wire.validBatches(ByteBuffer.wrap(content)).stream()
+            .mapToInt(RecordBatch::sizeInBytes)
+            .sum()
+        < content.length;
+  }
+
   private static byte[] bytes(Path file) {
     try {
       return Files.readAllBytes(file);

@@ -292,9 +292,51 @@ class ExpiryStates extends Trials {
   @Cases(always = STATIC_4)
   void theConfigCompactsWhatWasNeverCompacted(String version, Mode mode) {
     stopWithRecordsOfAWeekAndAHalfDay(version, mode);
-    trial.host(1).node.set("log.cleanup.policy", "compact");
-
+    trial.start(1);
+    trial.write(1).stop(1);
+    trial.host(1).node.set("log.cleanup.policy", "compact").set("log.cleaner.enable", true);
     assertThat(trial.host(1).diagnose().toString()).contains("are meant to go");
+
+    trial.host(1).node.set("log.cleaner.min.compaction.lag.ms", Duration.ofDays(30).toMillis());
+
+    assertThat(trial.host(1).diagnose().safeToStart()).isEqualTo("true");
+  }
+
+  @Cases(
+      always = STATIC_4,
+      oracle = {STATIC_3_9, STATIC_3_6})
+  void aRestartDropsTheDynamicRetentionWithAThreadCount(String version, Mode mode) {
+    begin(eager(version, mode).with("background.threads", 2)).cluster.found();
+    assertThat(trial.workload.configure("", "log.retention.ms", -1)).isTrue();
+    trial.workload.createSurely(TOPIC, List.of(List.of(1)), ROLLING);
+    trial.workload.writeAt(new TopicPartition(TOPIC, 0), Instant.now().minus(Duration.ofDays(30)));
+    for (int count : List.of(4, 8)) {
+      trial.cluster.await(
+          "more threads", () -> trial.workload.configure("", "background.threads", count));
+      trial.write(1);
+    }
+    trial.stop(1);
+    trial.host(1).node.set("background.threads", 8);
+    trial.assertSafe(1);
+    trial.stop(1);
+    trial.host(1).node.set("background.threads", 2);
+
+    assertRefusedAndThenLost("half to double");
+  }
+
+  @Cases(always = STATIC_4)
+  void aRecoveryHoldsBackWhatOlderMetadataWouldRemove(String version, Mode mode) {
+    Rescue rescue = new Rescue(begin(eager(version, mode)), "rescue");
+    trial.cluster.found();
+    trial.workload.createSurely(TOPIC, List.of(List.of(1)), Map.of("retention.ms", DAY));
+    Runnable putBack = trial.host(101).checkpoint();
+    setRetention("-1");
+    trial.workload.writeAt(new TopicPartition(TOPIC, 0), Instant.now().minus(Duration.ofHours(26)));
+    trial.stop(1, 101);
+    putBack.run();
+    Io.delete(trial.host(1).metadataLog());
+
+    assertRecoveredWithRetentionHeldBack(rescue);
   }
 
   private void stopWithRecordsOfAWeekAndAHalfDay(String version, Mode mode) {

@@ -45,8 +45,10 @@ class FaultSequencesIT {
     assertThat(board.seedsWithRecovery(one -> one.outcome() == Recovery.Outcome.FAILED))
         .as("failed recoveries")
         .isEmpty();
-    assertThat(board.seedsWithRecovery(one -> one.outcome().isApplied() && one.back() < one.held()))
-        .as("applied recoveries that left records behind")
+    assertThat(
+            board.seedsWithRecovery(
+                one -> one.outcome() == Recovery.Outcome.APPLIED && one.back() < one.held()))
+        .as("recoveries that left records behind, though nobody had accepted a loss")
         .isEmpty();
     assertThat(board.seedsWithRecovery(one -> !one.faults().isEmpty()))
         .as("recoveries with other faults")

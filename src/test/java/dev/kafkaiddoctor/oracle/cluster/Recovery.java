@@ -174,7 +174,7 @@ final class Recovery {
   private Outcome planAndApply() {
     Set<String> consent = new TreeSet<>();
     Run plan = plan(consent);
-    while (plan.exit() != 0 && consent.addAll(offers(plan))) {
+    while (plan.exit() != 0 && consent.addAll(offers(plan, consent))) {
       plan = plan(consent);
     }
     if (plan.exit() != 0) {
@@ -185,15 +185,21 @@ final class Recovery {
     return consent.isEmpty() ? Outcome.APPLIED : Outcome.APPLIED_WITH_CONSENT;
   }
 
-  private static List<String> offers(Run refusal) {
+  private static List<String> offers(Run refusal, Set<String> taken) {
     if (refusal.out().isEmpty()) {
       return List.of();
     }
     JsonNode report = refusal.report().json();
     return Stream.concat(
             report.get("findings").valueStream(), report.get("unchecked").valueStream())
-        .flatMap(cause -> OFFER.matcher(cause.toString()).results().limit(1))
-        .map(MatchResult::group)
+        .flatMap(
+            cause ->
+                OFFER
+                    .matcher(cause.toString())
+                    .results()
+                    .map(MatchResult::group)
+                    .filter(offer -> !taken.contains(offer))
+                    .limit(1))
         .toList();
   }
 

@@ -321,6 +321,37 @@ class RecoveryStates extends Trials {
   }
 
   @Cases(always = STATIC_4)
+  void aTieredTopicHadOnceBeenCompacted(String version, Mode mode) {
+    stopWithRecordsInATier(version, mode);
+    Io.write(
+        trial.host(1).logDirs().get(0).resolve("cleaner-offset-checkpoint"),
+        "0\n1\n" + TOPIC + " 0 1\n");
+    rescue.loseAllMetadata();
+
+    rescue.plan();
+    rescue.applyAndStart(1);
+
+    trial.awaitEveryRecord();
+  }
+
+  @Cases(always = DYNAMIC_4)
+  void aVotersDirectoryIdHasMovedToItsDataDisk(String version, Mode mode) {
+    begin(Topology.of(version, mode, 1, 2).withCombinedRoles().withMetadataDir())
+        .withRecordsOn(2)
+        .stop(2, 1);
+    Path metadata = trial.host(1).metadataLog().getParent();
+    Io.write(
+        trial.host(1).logDirs().get(0).resolve("meta.properties"),
+        Io.read(metadata.resolve("meta.properties")));
+    Disks.empty(metadata);
+
+    rescue.plan();
+    rescue.applyAndStart(2);
+
+    trial.awaitEveryRecord();
+  }
+
+  @Cases(always = STATIC_4)
   void aTierWhoseIndexIsGivenUpIsALossToAccept(String version, Mode mode) {
     stopWithRecordsInATier(version, mode);
     rescue.loseAllMetadata();

@@ -77,7 +77,11 @@ final class Referee {
     for (Start start : seen.keySet()) {
       if (authority || !start.host.isRunning() || (nobodyToWaitFor && start == latest)) {
         start.harms = seen.get(start);
-        start.lostALogDir = start.host.node.log().contains("Stopping serving logs in dir");
+        start.runsDamaged =
+            start.host.node.log().contains("Stopping serving logs in dir")
+                || Disks.partitions(start.host.logDirs()).stream()
+                    .flatMap(partition -> Disks.segments(partition).stream())
+                    .anyMatch(Disks::hasBadBytes);
         waiting.remove(start);
         onJudged.accept(start);
       }

@@ -60,7 +60,7 @@ final class Scoreboard {
               start.harms != null
                   && start.harms.isEmpty()
                   && start.lostBefore.isEmpty()
-                  && !start.lostALogDir));
+                  && !start.runsDamaged));
     }
     Io.write(folder.resolve("table.md"), toString());
     Io.write(

@@ -44,8 +44,11 @@ final class Start {
   /** Records of its partitions that were on no disk even before the start. */
   final Set<String> lostBefore = new TreeSet<>();
 
-  /** That loses nothing where others lead, but whoever foretells it is right to object. */
-  boolean lostALogDir;
+  /**
+   * Whether it runs with a log dir offline, or with a segment at which a consumer would stop. That
+   * loses nothing where others lead, but whoever foretells it is right to object.
+   */
+  boolean runsDamaged;
 
   private final LiveCluster cluster;
   private final Workload workload;

@@ -321,10 +321,15 @@ public final class ReplicaFiles {
     long cleaned = checkpoint(LogDirFiles.CLEANED);
     long bytes = 0;
     long dirtyLessClean = 0;
+    long closedBy = -1;
+    boolean uncleaned = false;
     for (Map.Entry<Long, Long> segment : segmentSizes.entrySet()) {
       bytes += segment.getValue();
-      if (segment.getKey() < segmentSizes.lastKey()) {
+      Long next = segmentSizes.higherKey(segment.getKey());
+      if (next != null) {
+        uncleaned |= segment.getKey() >= cleaned;
         dirtyLessClean += segment.getKey() < cleaned ? -segment.getValue() : segment.getValue();
+        closedBy = closedBy < 0 && dirtyLessClean > 0 ? next : closedBy;
       }
     }
     boolean thinned = false;
@@ -332,7 +337,26 @@ public final class ReplicaFiles {
       thinned |= segments.get(at - 1).endOffset() < segments.get(at).piece().baseOffset();
     }
     long first = segmentSizes.isEmpty() ? 0 : segmentSizes.firstEntry().getValue();
-    return new Bulk(bytes, first, cleaned, thinned, dirtyLessClean > 0, front);
+    return new Bulk(
+        bytes,
+        first,
+        cleaned,
+        thinned,
+        closedBy < 0 ? -1 : begunBy(closedBy, segments),
+        uncleaned,
+        front);
+  }
+
+  /** A time by which the segment had been begun. One with no batch is dated by the log's end. */
+  private static long begunBy(long base, List<Segment> segments) {
+    long newest = 0;
+    for (Segment segment : segments) {
+      if (segment.piece().baseOffset() >= base && segment.hasBatches()) {
+        return Math.max(0, segment.firstTimestamp());
+      }
+      newest = Math.max(newest, segment.newestTimestamp());
+    }
+    return newest;
   }
 
   private long highestProducerInSnapshot() throws IOException {

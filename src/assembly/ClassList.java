@@ -1,7 +1,9 @@
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.zip.ZipEntry;
@@ -23,7 +25,9 @@ final class ClassList {
   };
 
   private final Set<String> classes = new TreeSet<>();
-  private final Set<String> linkage = new TreeSet<>();
+
+  /** A lambda is cached once for each time that it is listed, and each call site takes its own. */
+  private final List<String> linkage = new ArrayList<>();
 
   /** Takes the doctor's jar, the recorded list, and the file to write. */
   public static void main(String[] args) throws IOException {
@@ -40,7 +44,10 @@ final class ClassList {
     }
     Files.writeString(
         Path.of(args[2]),
-        String.join("\n", list.classes) + "\n" + String.join("\n", list.linkage) + "\n");
+        String.join("\n", list.classes)
+            + "\n"
+            + String.join("\n", list.linkage.stream().sorted().toList())
+            + "\n");
   }
 
   private void add(ClassReader reader) {

@@ -1,9 +1,8 @@
 package dev.kafkaiddoctor.source.manifest;
 
-import static java.util.stream.Collectors.mapping;
-
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
 
 import dev.kafkaiddoctor.model.Observed;
 import dev.kafkaiddoctor.model.Setting;

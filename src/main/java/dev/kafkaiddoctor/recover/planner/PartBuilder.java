@@ -241,7 +241,7 @@ final class PartBuilder {
     NodeChanges its = of(copy);
     its.setAside(copy.dir(), copy.replica().directory());
     if (copy.isCurrent()
-        && copy.log().startOffset() > 0
+        && (copy.log().startOffset() > 0 || copy.log().bulk().front().staleStart() > 0)
         && its.restores(copy)
         && copy.dir().contents().is(held -> held.files().contains(LogDirFiles.START_OFFSETS))) {
       its.setAside(copy.dir(), LogDirFiles.START_OFFSETS);

@@ -51,6 +51,9 @@ public final class LogDirFiles {
    * empty.
    */
   public static boolean isSoundCheckpoint(String name, String content) {
+    if (!isAscii(content)) {
+      return false;
+    }
     List<String> lines = content.lines().toList();
     if (lines.size() < 2) {
       return lines.isEmpty() || lines.get(0).equals("0");
@@ -64,7 +67,7 @@ public final class LogDirFiles {
   /** Empty where Kafka cannot parse this content of partition.metadata. */
   public static Optional<KafkaUuid> topicId(String content) {
     Matcher lines = TOPIC_ID_LINES.matcher(content);
-    return lines.lookingAt()
+    return lines.lookingAt() && isAscii(content)
         ? KafkaUuid.parse(lines.group(1)).filter(id -> id.high() != 0 || id.low() != 0)
         : Optional.empty();
   }
@@ -72,6 +75,16 @@ public final class LogDirFiles {
   /** Of a file that does not parse: Kafka's reader expects neither a missing line nor a bad ID. */
   public static boolean isFatalTopicIdFile(String content) {
     return content.isEmpty() || UNEXPECTED_END.matcher(content).lookingAt();
+  }
+
+  /** Kafka writes nothing else there, and its reader fails on a byte that is not UTF-8. */
+  private static boolean isAscii(String content) {
+    for (int at = 0; at < content.length(); at++) {
+      if (content.charAt(at) > 0x7f) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** The entries of one of the offset checkpoints. */

@@ -463,6 +463,18 @@ class PlannerTest {
   }
 
   @Test
+  void aBlankDiskBesideOthersIsStampedInZooKeeperModeToo() {
+    Sketch broker =
+        Sketch.zooKeeperBroker(1)
+            .set("log.dirs=" + DATA + ",/new")
+            .unstamped("/new")
+            .holding("orders-0", 5)
+            .zooKeeper(new Known());
+
+    assertThat(plan(broker).parts().get(0).changes().toString()).contains("/new/meta.properties");
+  }
+
+  @Test
   void aDiskOfAnotherNodeIsRefused() {
     two.stamp(DATA, "version=1", "node.id=3", "cluster.id=" + Lab.OUR_ID);
 

@@ -16,7 +16,6 @@ import dev.kafkaiddoctor.model.Keys;
 import dev.kafkaiddoctor.model.LogDir;
 import dev.kafkaiddoctor.plan.Action;
 import dev.kafkaiddoctor.recover.Change;
-import dev.kafkaiddoctor.recover.Fingerprint;
 import dev.kafkaiddoctor.recover.Part;
 import dev.kafkaiddoctor.recover.RecoveryPlan;
 import dev.kafkaiddoctor.rules.ledger.Copy;
@@ -63,9 +62,12 @@ final class PartBuilder {
     setAsideOthers(copy -> true);
     changes.forEach(
         (node, its) -> {
+          // Kafka stamps a blank node. One blank dir among others looks like a disk that is not
+          // mounted.
+          boolean isBlank =
+              node.copies().isEmpty()
+                  && node.dirs().stream().allMatch(dir -> dir.meta().isAbsent());
           for (LogDir dir : node.dirs()) {
-            boolean isBlank =
-                dir.meta().isAbsent() && Fingerprint.replicasOf(dir).findAny().isEmpty();
             if (!isBlank && !fits(node, dir, id)) {
               stamp(node, dir, id, Optional.empty());
             }

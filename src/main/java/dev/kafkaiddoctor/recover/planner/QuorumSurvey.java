@@ -15,6 +15,7 @@ import dev.kafkaiddoctor.model.LogDir;
 import dev.kafkaiddoctor.model.Observed;
 import dev.kafkaiddoctor.recover.planner.Refusal.Way;
 import dev.kafkaiddoctor.report.Cause;
+import dev.kafkaiddoctor.rules.facts.Quorum;
 import dev.kafkaiddoctor.rules.ledger.Copy;
 import dev.kafkaiddoctor.rules.ledger.Descent;
 import dev.kafkaiddoctor.rules.ledger.Logs;
@@ -418,6 +419,8 @@ final class QuorumSurvey {
                 log ->
                     log.isWhole()
                         && log.node.orElseThrow().isOwnerOfItsDisks()
+                        && Quorum.of(log.node.get().member().withRelease())
+                            .isKnownDirectory(best.history.dynamicVoters())
                         && !new Descent(best.metadata, log.metadata).losesTopicsOrSettings())
             .count();
     return sound > seats / 2 && best.isWhole() && stopped.stream().allMatch(Log::isWhole)

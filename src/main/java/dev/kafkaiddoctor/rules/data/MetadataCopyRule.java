@@ -24,6 +24,7 @@ import dev.kafkaiddoctor.rules.facts.Disks;
 import dev.kafkaiddoctor.rules.facts.Gaps;
 import dev.kafkaiddoctor.rules.facts.Quorum;
 import dev.kafkaiddoctor.rules.ledger.Descent;
+import dev.kafkaiddoctor.rules.ledger.Holder;
 import dev.kafkaiddoctor.rules.ledger.Turn;
 import dev.kafkaiddoctor.text.Words;
 import java.util.List;
@@ -48,11 +49,43 @@ public final class MetadataCopyRule implements LedgerRule {
         .filter(Descent::wouldBeCut)
         .ifPresent(descent -> judge(member, descent, findings));
     if (Quorum.of(member).isSoleVoter() && !member.storage().isLockedByThisNode()) {
+      splitFrom(turn).ifPresent(other -> findings.add(standsAlone(member, other)));
       member
           .storage()
           .writtenLog()
           .ifPresent(own -> turn.witnesses().forEach(peer -> compare(member, own, peer, findings)));
     }
+  }
+
+  /** A node whose log has several voters, where this one was formatted with --standalone. */
+  private static Optional<Member> splitFrom(Turn turn) {
+    Optional<ClusterMetadata> own = turn.member().storage().writtenLog();
+    return turn.ledger().holders().stream()
+        .map(Holder::member)
+        .filter(
+            other ->
+                other
+                    .storage()
+                    .writtenLog()
+                    .filter(log -> log.dynamicVoters().size() > 1)
+                    .filter(log -> own.isEmpty() || new Descent(log, own.get()).hasForked())
+                    .isPresent())
+        .findFirst();
+  }
+
+  private static Finding standsAlone(Member member, Member other) {
+    return Finding.of(
+            NodeCode.QUORUM_SPLIT,
+            Cost.unlessDisposable(member, Impact.MAY_DISCARD_DATA),
+            "This node is its own only voter, and the metadata log of "
+                + other.name()
+                + " has several: it would begin a second cluster under the same ID.")
+        .fix(
+            new Advice(member)
+                .byHand(
+                    "let it join the others.",
+                    "Start the other voters first, and diagnose this node again."))
+        .fix(new Repairs(member).recovery());
   }
 
   /** The only voter is about to lead, so a running broker cannot rightly know more than it does. */

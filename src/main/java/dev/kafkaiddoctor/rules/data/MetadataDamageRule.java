@@ -1,5 +1,6 @@
 package dev.kafkaiddoctor.rules.data;
 
+import dev.kafkaiddoctor.kafka.LogFileNames;
 import dev.kafkaiddoctor.kafka.Mode;
 import dev.kafkaiddoctor.model.ClusterMetadata;
 import dev.kafkaiddoctor.model.ClusterMetadata.History;
@@ -153,6 +154,16 @@ public final class MetadataDamageRule implements Rule {
                                 || finding.impact() == Impact.MAY_DISCARD_DATA
                             ? " To start without those changes, run again with --disposable."
                             : "")));
+    if (comesBack
+        && worst.kind() == Flaw.Kind.DAMAGED
+        && LogFileNames.isSegment(worst.file())
+        && worst.from() == LogFileNames.offsetOf(worst.file())) {
+      findings.add(
+          Unchecked.decisive(
+              "whether Kafka can load the metadata log",
+              "it exits on some damage to a segment's first batch",
+              "move " + log + " out of its directory, since the leader has all of it"));
+    }
     if (worst.kind() == Flaw.Kind.MISSING || worst.kind() == Flaw.Kind.SPLICED) {
       findings.add(
           Unchecked.decisive(

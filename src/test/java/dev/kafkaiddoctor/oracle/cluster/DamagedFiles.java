@@ -23,6 +23,11 @@ class DamagedFiles extends Trials {
                   content.substring(0, content.length() / 2)
                       + "J"
                       + content.substring(content.length() / 2 + 1),
+          "not UTF-8",
+              content ->
+                  content.substring(0, content.length() / 3)
+                      + "\u00e9"
+                      + content.substring(content.length() / 3 + 1),
           "padded", content -> content + "\0".repeat(24));
 
   @Cases(oracle = {DYNAMIC_4, STATIC_4, STATIC_3_9, STATIC_3_6})

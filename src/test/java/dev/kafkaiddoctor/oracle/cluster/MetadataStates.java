@@ -218,6 +218,31 @@ class MetadataStates extends Trials {
     assertThat(answers).containsExactly("true", "null");
   }
 
+  @Cases(always = DYNAMIC_4)
+  void oneVoterOfAStoppedClusterIsFormattedStandalone(String version, Mode mode) {
+    begin(Topology.of(version, mode, 3, 1)).withRecordsOn(1).stop(1, 101, 102, 103);
+    trial.host(101).wipe();
+    trial.cluster.format(trial.host(101), Lab.OUR_ID, "--standalone");
+
+    JsonReport report = trial.diagnoseAll();
+
+    assertThat(report.safeToStart()).as("%s", report).isNotEqualTo("true");
+    assertThat(report.toString()).contains("its own only voter");
+  }
+
+  @Cases(always = DYNAMIC_3_9)
+  void theFirstBatchOfABrokersMetadataLogHasNoLength(String version, Mode mode) {
+    begin(Topology.of(version, mode, 1, 1)).withRecordsOn(1).stop(1);
+    Path segment = Disks.segments(trial.host(1).metadataLog()).get(0);
+    String log = Io.read(segment);
+    Io.write(segment, log.substring(0, 8) + "\0".repeat(69) + log.substring(77));
+
+    Start start = trial.referee.start(trial.host(1));
+
+    assertThat(start.harms).containsKey(Harm.EXITS);
+    assertThat(start.report.willStart()).isEqualTo("null");
+  }
+
   /** Restarts new voters until their epoch has passed that of an old copy, as it would in time. */
   private void outlive(int old, int... voters) {
     int epoch = Disks.end(trial.host(old).metadataLog()).epoch();

@@ -335,6 +335,18 @@ class RecoveryStates extends Trials {
   }
 
   @Cases(always = DYNAMIC_4)
+  void aVoterThatWasFormattedAnewHasFetchedTheLogAndHasNoVote(String version, Mode mode) {
+    begin(Topology.of(version, mode, 2, 1)).withRecordsOn(1).stop(1, 101, 102);
+    Path stamp = trial.host(101).metadataLog().resolveSibling("meta.properties");
+    Io.write(stamp, Io.read(stamp).replaceFirst("directory.id=.*", "directory.id=" + Lab.OTHER_ID));
+
+    assertThat(rescue.plan().route()).isEqualTo(RecoveryPlan.Route.SURVIVING_COPY);
+    rescue.applyAndStart(1);
+
+    trial.awaitEveryRecord();
+  }
+
+  @Cases(always = DYNAMIC_4)
   void aVotersDirectoryIdHasMovedToItsDataDisk(String version, Mode mode) {
     begin(Topology.of(version, mode, 1, 2).withCombinedRoles().withMetadataDir())
         .withRecordsOn(2)

@@ -134,6 +134,7 @@ public final class LargeInputs {
           listeners=%s://127.0.0.1:%d
           controller.listener.names=CONTROLLER
           controller.quorum.voters=0@127.0.0.1:10000
+          log.retention.ms=-1
           """.formatted(id, dir, id == 0 ? "controller" : "broker", id == 0 ? "CONTROLLER" : "PLAINTEXT", 10000 + id));
     }
   }

@@ -229,15 +229,7 @@ class ExpiryStates extends Trials {
 
   @Cases(always = STATIC_4, oracle = STATIC_3_9)
   void theOnlyMetadataLogIsRestoredFromBeforeTheRetentionWasRaised(String version, Mode mode) {
-    Rescue rescue = new Rescue(begin(eager(version, mode)), "rescue");
-    trial.cluster.found();
-    trial.workload.createSurely(TOPIC, List.of(List.of(1)), Map.of("retention.ms", DAY));
-    Runnable putBack = trial.host(101).checkpoint();
-    setRetention("-1");
-    trial.workload.writeAt(new TopicPartition(TOPIC, 0), Instant.now().minus(Duration.ofDays(5)));
-    trial.stop(1, 101);
-    putBack.run();
-    Io.delete(trial.host(1).metadataLog());
+    Rescue rescue = rollBackARaisedRetention(version, mode, Duration.ofDays(5));
 
     assertThat(trial.diagnoseAll().toString()).contains("retention-shortened");
 
@@ -326,17 +318,22 @@ class ExpiryStates extends Trials {
 
   @Cases(always = STATIC_4)
   void aRecoveryHoldsBackWhatOlderMetadataWouldRemove(String version, Mode mode) {
+    Rescue rescue = rollBackARaisedRetention(version, mode, Duration.ofHours(26));
+
+    assertRecoveredWithRetentionHeldBack(rescue);
+  }
+
+  private Rescue rollBackARaisedRetention(String version, Mode mode, Duration recordAge) {
     Rescue rescue = new Rescue(begin(eager(version, mode)), "rescue");
     trial.cluster.found();
     trial.workload.createSurely(TOPIC, List.of(List.of(1)), Map.of("retention.ms", DAY));
     Runnable putBack = trial.host(101).checkpoint();
     setRetention("-1");
-    trial.workload.writeAt(new TopicPartition(TOPIC, 0), Instant.now().minus(Duration.ofHours(26)));
+    trial.workload.writeAt(new TopicPartition(TOPIC, 0), Instant.now().minus(recordAge));
     trial.stop(1, 101);
     putBack.run();
     Io.delete(trial.host(1).metadataLog());
-
-    assertRecoveredWithRetentionHeldBack(rescue);
+    return rescue;
   }
 
   private void stopWithRecordsOfAWeekAndAHalfDay(String version, Mode mode) {

@@ -3,6 +3,8 @@ package dev.kafkaiddoctor.source;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.XmlStreamReader;
 
 /**
@@ -13,13 +15,11 @@ public final class Text {
   private Text() {}
 
   /** Despite its name, the library's reader takes any text. It replaces malformed bytes. */
-  public static XmlStreamReader reader(InputStream in) throws IOException {
+  public static Reader reader(InputStream in) throws IOException {
     return XmlStreamReader.builder().setInputStream(in).get();
   }
 
   public static String of(byte[] content) throws IOException {
-    String encoding = reader(new ByteArrayInputStream(content)).getEncoding();
-    String text = new String(content, encoding);
-    return text.startsWith("\ufeff") ? text.substring(1) : text;
+    return IOUtils.toString(reader(new ByteArrayInputStream(content)));
   }
 }

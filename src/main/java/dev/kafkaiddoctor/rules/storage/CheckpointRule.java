@@ -35,8 +35,9 @@ public final class CheckpointRule implements Rule {
       if (dir.damagedCheckpoints().isEmpty() || disks.isOffline(dir)) {
         continue;
       }
-      if (fails.test(dir)) {
-        findings.add(damaged(member, dir, loaded(disks, dir), disks.cannotSpare(dir, fails)));
+      List<String> files = loaded(disks, dir);
+      if (!files.isEmpty()) {
+        findings.add(damaged(member, dir, files, disks.cannotSpare(dir, fails)));
       }
       if (disks.isMetadataDir(dir) && dir.damagedCheckpoints().contains(LogDirFiles.BOOTSTRAP)) {
         MetadataDamageRule.firstRecords(member, dir.path() + "/" + LogDirFiles.BOOTSTRAP, findings);

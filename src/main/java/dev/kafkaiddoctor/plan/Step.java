@@ -8,8 +8,10 @@ import java.util.Optional;
  * only a person can do, or the doctor's own command.
  *
  * @param argv the command, if it is one; only the renderer quotes it
+ * @param lines what a person is to write, where no edit says the place
  */
-public record Step(String text, List<String> argv, Optional<Edit> edit) implements Action {
+public record Step(String text, List<String> argv, Optional<Edit> edit, List<String> lines)
+    implements Action {
   public static final String DOCTOR = "kafka-id-doctor";
 
   /**
@@ -37,12 +39,17 @@ public record Step(String text, List<String> argv, Optional<Edit> edit) implemen
     boolean isSaid =
         made.to().isBlank()
             || (made.from().isEmpty() && made.line() > 0 && made.to().lines().count() <= 3);
-    return manual(
-        isSaid ? text : text + " Write: " + made.to().strip().replaceAll("\\s*\n\\s*", "; "));
+    return isSaid
+        ? manual(text)
+        : new Step(
+            text + " Write:",
+            List.of(),
+            Optional.empty(),
+            made.to().stripIndent().lines().toList());
   }
 
   public static Step manual(String text) {
-    return new Step(text, List.of(), Optional.empty());
+    return new Step(text, List.of(), Optional.empty(), List.of());
   }
 
   public static Step run(String text, String... argv) {
@@ -50,10 +57,10 @@ public record Step(String text, List<String> argv, Optional<Edit> edit) implemen
   }
 
   public static Step run(String text, List<String> argv) {
-    return new Step(text, List.copyOf(argv), Optional.empty());
+    return new Step(text, List.copyOf(argv), Optional.empty(), List.of());
   }
 
   public static Step edit(String text, Edit edit) {
-    return new Step(text, List.of(), Optional.of(edit));
+    return new Step(text, List.of(), Optional.of(edit), List.of());
   }
 }

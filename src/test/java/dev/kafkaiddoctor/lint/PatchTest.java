@@ -100,6 +100,33 @@ class PatchTest {
   }
 
   @Test
+  void yamlThatIsLeftToAPersonKeepsItsLines() {
+    Io.write(
+        folder.resolve("kafka.yaml"),
+        """
+        kind: Pod
+        metadata: {name: bus}
+        spec:
+          containers:
+            - image: confluentinc/cp-kafka:7.6.1
+              envFrom: [{configMapRef: {name: bus}}]
+              env: []
+        ---
+        kind: ConfigMap
+        metadata: {name: bus}
+        data: {KAFKA_ZOOKEEPER_CONNECT: "zk:2181", KAFKA_ADVERTISED_LISTENERS: "PLAINTEXT://bus:9092"}
+        ---
+        {kind: Pod, metadata: {name: zk}, spec: {containers: [{image: "zookeeper:3.9"}]}}
+        """);
+    String lines = "env:\n  - name: KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR\n    value: \"1\"";
+
+    assertThat(Doctor.run(folder, "lint").out()).contains("Write:\n" + lines.indent(9));
+    assertThat(Doctor.json(folder, "lint").json().findValue("lines"))
+        .map(JsonNode::asText)
+        .containsExactlyElementsOf(lines.lines().toList());
+  }
+
+  @Test
   void theCopyComesFirstOnStandardError() {
     assertThat(patch("compose.yaml", STACK).err())
         .containsSubsequence(

@@ -90,7 +90,8 @@ record GivenNode(int id, String name, Member member, List<Copy> copies) {
   /** The step as one of a list that is about several nodes. */
   Step on(Step step) {
     String host = member.host().name().isEmpty() ? "" : " on " + member.host().name();
-    return new Step("Node " + id + host + ": " + step.text(), step.argv(), step.edit());
+    return new Step(
+        "Node " + id + host + ": " + step.text(), step.argv(), step.edit(), step.lines());
   }
 
   /** Also where all of them have expired. */

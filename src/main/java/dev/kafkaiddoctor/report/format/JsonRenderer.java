@@ -94,6 +94,9 @@ public final class JsonRenderer implements Renderer {
     if (!step.argv().isEmpty()) {
       fields.put("argv", step.argv());
     }
+    if (!step.lines().isEmpty()) {
+      fields.put("lines", step.lines());
+    }
     step.edit().ifPresent(edit -> fields.put("edit", edit));
     return fields;
   }

@@ -129,6 +129,7 @@ public record TextRenderer(int width, boolean colour, boolean allFixes) implemen
       if (!step.argv().isEmpty()) {
         page.line(indent, Style.CYAN, "$ " + Shell.line(step.argv()));
       }
+      step.lines().forEach(line -> page.line(indent, Style.GREEN, line));
       step.edit()
           .ifPresent(
               edit -> {

@@ -130,6 +130,15 @@ class ClusterTest {
         .doesNotContain("cluster-id-unpinned");
   }
 
+  @Test
+  void aVoterAtTheWrongPortIsReportedOnce() {
+    String voters = "1@k1:19093,2@k2:9093,3@k3:9093";
+
+    assertFinds(
+        lint(folder, compose(node(1, voters, ""), node(2, voters, ""), node(3, voters, ""))),
+        "quorum-config-invalid/voter-misaddressed?");
+  }
+
   static Stream<String> legitimate() {
     return Stream.of(
         compose(node(1, TWO, ""), node(2, TWO, "")),

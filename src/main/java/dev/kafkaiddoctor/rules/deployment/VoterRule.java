@@ -7,6 +7,7 @@ import dev.kafkaiddoctor.kafka.Mode;
 import dev.kafkaiddoctor.kafka.Voter;
 import dev.kafkaiddoctor.model.Cluster;
 import dev.kafkaiddoctor.model.Keys;
+import dev.kafkaiddoctor.model.Member;
 import dev.kafkaiddoctor.model.NodeConfig;
 import dev.kafkaiddoctor.model.deployment.Platform;
 import dev.kafkaiddoctor.model.deployment.PortMapping;
@@ -15,6 +16,7 @@ import dev.kafkaiddoctor.plan.Fix;
 import dev.kafkaiddoctor.plan.Step;
 import dev.kafkaiddoctor.report.Cause;
 import dev.kafkaiddoctor.report.Finding;
+import dev.kafkaiddoctor.report.Findings;
 import dev.kafkaiddoctor.report.Impact;
 import dev.kafkaiddoctor.report.NodeCode;
 import dev.kafkaiddoctor.report.Unchecked;
@@ -45,7 +47,9 @@ public final class VoterRule implements ClusterRule {
     // Every node has the list, so a fault is said once, and one fix mends all of the lists.
     Map<String, Finding> found = new LinkedHashMap<>();
     Consumer<Finding> report = finding -> found.putIfAbsent(finding.summary(), finding);
-    for (Server node : nodes) {
+    List<Member> explained = new ArrayList<>();
+    for (int index = 0; index < nodes.size(); index++) {
+      Server node = nodes.get(index);
       List<Voter> nameless = new ArrayList<>();
       List<Finding> astray = new ArrayList<>();
       for (Voter voter : voters(node)) {
@@ -56,7 +60,14 @@ public final class VoterRule implements ClusterRule {
         if (voter.address().isLoopback()) {
           checkLoopback(node, voter, answering, report);
         } else if (idsAreUnique && answering.size() == 1) {
+          int before = astray.size();
           checkTarget(node, voter, answering.get(0), nodes.size(), astray::add);
+          Member member = cluster.members().get(index);
+          if (astray.size() > before
+              && answering.contains(node)
+              && faultsOnlyItsPort(findings.ownOf(member))) {
+            explained.add(member);
+          }
         } else if (node.addresses().namesNothing(node, voter.address())
             && !mayBeAHost(node, voter, controllers)) {
           nameless.add(voter);
@@ -83,8 +94,16 @@ public final class VoterRule implements ClusterRule {
       found
           .values()
           .forEach(
-              finding -> findings.add(finding.fixes().isEmpty() ? finding.fix(mend) : finding));
+              finding ->
+                  findings.add(finding.fixes().isEmpty() ? finding.fix(mend) : finding, explained));
     }
+  }
+
+  /** A node alone can only suspect its port, and its fix would mend just its own list. */
+  private static boolean faultsOnlyItsPort(Findings own) {
+    return own.found().stream()
+        .filter(finding -> finding.code() == NodeCode.QUORUM_CONFIG_INVALID)
+        .allMatch(finding -> finding.cause().equals(Optional.of(Cause.WRONG_OWN_PORT)));
   }
 
   /** Where voters publish their ports, a plain name may be a machine's. */

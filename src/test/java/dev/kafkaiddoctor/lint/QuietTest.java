@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Things that look like a fault and are none, and the like that are one. */
 class QuietTest {
@@ -113,7 +114,28 @@ class QuietTest {
     assertThat(Doctor.json(folder, "lint", ".").codes()).doesNotContain("node-id-duplicate");
 
     Io.write(folder.resolve("old/broker.yaml"), broker.formatted("second-bus"));
+    assertFinds(Doctor.json(folder, "lint", ".", "--ignore=too-few-brokers"));
+    assertThat(Doctor.json(folder, "lint", "live/broker.yaml", "old/broker.yaml").codes())
+        .contains("node-id-duplicate");
+
+    Io.write(
+        folder.resolve("old/broker.yaml"),
+        broker.formatted("second-bus").replace("//bus", "//second"));
     assertThat(Doctor.json(folder, "lint", ".").codes()).contains("node-id-duplicate");
+
+    Io.write(
+        folder.resolve("old/zk.yaml"),
+        "{kind: Pod, metadata: {name: own-zk}, spec: {containers: [{image: 'zookeeper:3.9'}]}}");
+    assertThat(Doctor.json(folder, "lint", ".").codes()).doesNotContain("node-id-duplicate");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"KAFKA_NODE_ID : 1", "=1"})
+  void anEntryThatNamesNoVariableIsPointedAt(String entry) {
+    assertThat(
+            Stacks.unchecked(
+                lint(folder, compose(service("kafka", Stacks.APACHE, "", List.of(entry))))))
+        .contains("the entry at <stdin>:5 is not written as NAME=VALUE");
   }
 
   @Test

@@ -105,15 +105,19 @@ final class Addresses {
     return found.stream().allMatch(server -> server.isAtSiteOf(found.get(0))) ? found : List.of();
   }
 
-  /** Two folders that declare one workload would overwrite each other, so only one is applied. */
+  /**
+   * Two folders that declare one workload would overwrite each other, so only one is applied. Nor
+   * does a folder that brings a ZooKeeper need another's, whatever its Service is called.
+   */
   private boolean areAlternatives(DeclaredStack one, DeclaredStack other) {
     return indexOf(one).pods.stream()
         .anyMatch(
             server ->
-                !indexOf(other)
-                    .podsByWorkload
-                    .find(server.workload(), server.network().namespace())
-                    .isEmpty());
+                (!server.isKafka() && hasZooKeeper(other))
+                    || !indexOf(other)
+                        .podsByWorkload
+                        .find(server.workload(), server.network().namespace())
+                        .isEmpty());
   }
 
   /** Whether the address leaves the caller's stack for a host that every site would agree on. */

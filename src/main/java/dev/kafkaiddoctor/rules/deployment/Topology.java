@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 
 /** Groups nodes into clusters by the addresses that they point at, across stacks too. */
 final class Topology {
@@ -195,15 +196,26 @@ final class Topology {
     if (one.platform() == Platform.PLAIN && !one.network().namespace().isEmpty()) {
       // Two configs that a search found for one node at one host are alternatives.
       return one.nodeId().equals(other.nodeId())
-          && one.advertised().stream()
-              .map(Listener::address)
-              .filter(address -> !address.isWildcard())
-              .anyMatch(
-                  address ->
-                      other.advertised().stream()
-                          .anyMatch(listener -> listener.address().host().equals(address.host())));
+          && advertiseAlike(one, other, (own, its) -> own.host().equals(its.host()));
     }
-    return one.isAtSiteOf(other) && !one.stack().invocation().equals(other.stack().invocation());
+    if (one.stack().invocation().equals(other.stack().invocation())) {
+      return false;
+    }
+    // Two folders' manifests for one address, or for one node, are two ways to run one broker.
+    return one.isAtSiteOf(other)
+        || (one.platform() == Platform.KUBERNETES
+            && (advertiseAlike(one, other, (own, its) -> own.equals(its) && !own.isLoopback())
+                || (one.workload().equals(other.workload())
+                    && one.nodeId().equals(other.nodeId()))));
+  }
+
+  private static boolean advertiseAlike(
+      Server one, Server other, BiPredicate<HostPort, HostPort> alike) {
+    return one.advertised().stream()
+        .map(Listener::address)
+        .filter(own -> !own.isWildcard())
+        .anyMatch(
+            own -> other.advertised().stream().anyMatch(its -> alike.test(own, its.address())));
   }
 
   private void link(Server one, Server other) {

@@ -56,6 +56,10 @@ final class ComposeModel {
       for (Yaml item : section.items()) {
         Resolved whole = interpolation.of(item);
         String[] pair = whole.text().split("=", 2);
+        if (pair[0].isEmpty()) {
+          into.mayHaveMore("the entry at " + item.place("") + " is not written as NAME=VALUE");
+          continue;
+        }
         Resolved value =
             pair.length == 2
                 ? new Resolved(pair[1], whole.whyUnknown())

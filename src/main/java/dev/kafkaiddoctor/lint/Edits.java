@@ -70,7 +70,9 @@ final class Edits {
   private String madeIn(String text) {
     String lineEnd = text.contains("\r\n") ? "\r\n" : "\n";
     List<String> result =
-        new ArrayList<>(List.of((text.endsWith("\n") ? text : text + lineEnd).split("(?<=\n)")));
+        new ArrayList<>(List.of((text.endsWith("\n") ? text : text + lineEnd).split("\n", -1)));
+    result.remove(result.size() - 1);
+    result.replaceAll(line -> line + "\n");
     for (Step.Edit edit : edits.stream().filter(edit -> !edit.from().isEmpty()).toList()) {
       List<String> old =
           result.subList(edit.line() - 1, edit.line() - 1 + (int) edit.from().lines().count());

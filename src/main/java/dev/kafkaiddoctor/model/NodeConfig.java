@@ -180,7 +180,10 @@ public record NodeConfig(
   }
 
   public Optional<ZooKeeperConnect> zooKeeper() {
-    return text(Keys.ZOOKEEPER_CONNECT).flatMap(ZooKeeperConnect::parse);
+    return memo.get(
+        ZooKeeperConnect.class,
+        this,
+        config -> config.text(Keys.ZOOKEEPER_CONNECT).flatMap(ZooKeeperConnect::parse));
   }
 
   public List<Voter> voters() {

@@ -1,9 +1,12 @@
 package dev.kafkaiddoctor.source.manifest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
+import dev.kafkaiddoctor.model.Cores;
 import dev.kafkaiddoctor.model.container.Mount;
 import dev.kafkaiddoctor.model.deployment.BlindSpot;
 import dev.kafkaiddoctor.model.deployment.DeclaredStack;
@@ -17,13 +20,14 @@ import dev.kafkaiddoctor.source.manifest.yaml.Yaml;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -41,8 +45,6 @@ final class DeploymentsReader {
   private final List<LoadedInput.Config> configs = new ArrayList<>();
   private final Set<String> boundPaths = new HashSet<>();
   private final List<Part> composeFiles = new ArrayList<>();
-  private final List<Manifests> manifests = new ArrayList<>();
-  private final Map<Optional<Path>, Manifests> openManifests = new HashMap<>();
 
   DeploymentsReader(Deployments.Options options) {
     this.options = options;
@@ -58,14 +60,20 @@ final class DeploymentsReader {
     }
     RenderingSearch search = new RenderingSearch(inputs, options);
     each(search.deployed(), this::render);
-    inputs.parallelStream()
-        .filter(input -> !search.isPart(input))
-        .map(input -> LoadedInput.of(input, options))
-        .toList()
-        .forEach(this::sort);
+    inputs.removeIf(search::isPart);
+    Map<Input, LoadedInput> others = new ConcurrentHashMap<>();
+    List<Runnable> manifests =
+        List.copyOf(
+                inputs.stream()
+                    .collect(groupingBy(Input::place, LinkedHashMap::new, toList()))
+                    .values())
+            .parallelStream()
+            .flatMap(together -> readManifests(together, others).stream())
+            .toList();
+    inputs.stream().map(others::get).filter(Objects::nonNull).forEach(this::sort);
     readComposeProjects(envFiles);
     each(configs, this::readConfig);
-    each(manifests, this::readManifests);
+    manifests.forEach(Runnable::run);
     return read;
   }
 
@@ -92,8 +100,6 @@ final class DeploymentsReader {
       configs.add(config);
     } else if (loaded instanceof LoadedInput.Compose compose) {
       composeFiles.add(compose.part());
-    } else if (loaded instanceof LoadedInput.Manifest manifest) {
-      addManifest(manifest);
     }
   }
 
@@ -126,20 +132,35 @@ final class DeploymentsReader {
 
   private static Resources resourcesOf(List<SourceFile> files) {
     Resources resources = new Resources();
-    files.forEach(file -> Resources.in(Yaml.documents(file)).forEach(resources::add));
+    Cores.map(files, Yaml::documents)
+        .forEach(documents -> Resources.in(documents).forEach(resources::add));
     return resources;
   }
 
-  /** The files that were named go together, and so do those of one folder. */
-  private void addManifest(LoadedInput.Manifest manifest) {
-    Input input = manifest.input();
-    Optional<Path> place = input.named() ? Optional.empty() : Optional.of(manifest.file().folder());
-    Manifests group = openManifests.get(place);
-    if (group == null || group.resources.clashesWith(manifest.resources())) {
-      group = new Manifests(new Resources(), new ArrayList<>(), new ArrayList<>());
-      manifests.add(group);
-      openManifests.put(place, group);
+  /**
+   * Loads the inputs of one place, and reads its manifests at once: their YAML takes many times the
+   * memory of their stacks.
+   */
+  private List<Runnable> readManifests(List<Input> inputs, Map<Input, LoadedInput> others) {
+    List<Manifests> groups = new ArrayList<>();
+    List<LoadedInput> loaded = Cores.map(inputs, input -> LoadedInput.of(input, options));
+    for (int i = 0; i < inputs.size(); i++) {
+      if (loaded.get(i) instanceof LoadedInput.Manifest manifest) {
+        addManifest(manifest, groups);
+      } else {
+        others.put(inputs.get(i), loaded.get(i));
+      }
     }
+    return Cores.map(groups, this::readManifests);
+  }
+
+  private static void addManifest(LoadedInput.Manifest manifest, List<Manifests> groups) {
+    Input input = manifest.input();
+    if (groups.isEmpty()
+        || groups.get(groups.size() - 1).resources.clashesWith(manifest.resources())) {
+      groups.add(new Manifests(new Resources(), new ArrayList<>(), new ArrayList<>()));
+    }
+    Manifests group = groups.get(groups.size() - 1);
     manifest.resources().forEach(group.resources::add);
     group.files.add(manifest.file());
     // A folder stands for its files, which keeps the command that lints them again short.
@@ -154,13 +175,19 @@ final class DeploymentsReader {
     List<String> names = group.names;
     Function<Resources, DeclaredStack> reader =
         resources -> reader(names, List.of()).read(names.get(0), resources);
-    return attempt(
-        names.get(0),
-        () ->
-            new StackSource(
-                reader.apply(group.resources),
-                group.files,
-                files -> reader.apply(resourcesOf(files))));
+    int count = group.files.size();
+    Runnable result =
+        attempt(
+            names.get(0),
+            () ->
+                new StackSource(
+                    reader.apply(group.resources),
+                    group.files,
+                    files -> reader.apply(resourcesOf(files))));
+    return () -> {
+      read.files += count;
+      result.run();
+    };
   }
 
   /** An image's variables may complete a file that a service mounts, so it is not judged alone. */

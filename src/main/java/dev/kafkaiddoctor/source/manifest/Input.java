@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -25,6 +26,11 @@ record Input(String name, Path path, boolean named) {
 
   Path absolute() {
     return path.toAbsolutePath().normalize();
+  }
+
+  /** The files that were named go together, and so do those of one folder. */
+  Optional<Path> place() {
+    return named ? Optional.empty() : Optional.ofNullable(absolute().getParent());
   }
 
   String fileName() {

@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /**
  * An input once it is read and parsed. That needs no other input, so several are loaded at once.
@@ -21,8 +20,6 @@ sealed interface LoadedInput {
 
   /** Above this many bytes, a file that a search finds is read only if it declares a server. */
   int LARGE = 256 << 10;
-
-  Pattern SERVICES = Pattern.compile("(?m)^services:");
 
   record Config(Input input, SourceFile file, ByteBuffer content) implements LoadedInput {}
 
@@ -87,7 +84,7 @@ sealed interface LoadedInput {
   }
 
   private static LoadedInput parse(Input input, SourceFile file) {
-    boolean forCompose = SERVICES.matcher(file.text()).find();
+    boolean forCompose = file.text().startsWith("services:") || file.text().contains("\nservices:");
     List<Yaml> documents = forCompose ? Yaml.withUniqueKeys(file) : Yaml.documents(file);
     List<Yaml> resources = Resources.in(documents);
     if (!resources.isEmpty()) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 
+import dev.kafkaiddoctor.model.Cores;
 import dev.kafkaiddoctor.model.Observed;
 import dev.kafkaiddoctor.model.Setting;
 import dev.kafkaiddoctor.model.container.Mount;
@@ -61,6 +62,9 @@ final class StackReader {
       Pattern.compile(
           "(?<![\\w./-])/[\\w./-]+\\.(?:jar|ya?ml|conf|config|jks|p12|pem|keytab|sh|xml|json|properties)\\b");
 
+  /** The server is absent for any other container, and unavailable for one that may hide one. */
+  private record Sorted(ContainerSpec spec, Observed<? extends DeclaredServer> server) {}
+
   private final Deployments.Options options;
   private final List<String> invocation;
   private final List<DeclaredServer> members = new ArrayList<>();
@@ -95,14 +99,17 @@ final class StackReader {
 
   private DeclaredStack read(
       String site, List<ContainerSpec> containers, List<OperatedCluster> operated) {
-    for (ContainerSpec spec : containers) {
+    for (Sorted sorted : Cores.map(containers, this::sort)) {
+      ContainerSpec spec = sorted.spec;
       spec.container().mounts().forEach(mount -> volumeNames.add(mount.source()));
       spec.written()
           .filter(ContainerSpec.Written::isPulled)
           .ifPresent(written -> images.add(written.image()));
-      forgetPlaceholders(spec);
       deletions.addAll(StartCommand.deletionsOf(spec));
-      member(renamed(spec))
+      sorted.server.ifUnavailable().ifPresent(gap -> blind(spec, gap.why(), gap.how()));
+      sorted
+          .server
+          .ifSeen()
           .ifPresentOrElse(server -> addServer(server, spec), () -> addOther(spec));
     }
     Map<String, Long> users =
@@ -129,6 +136,11 @@ final class StackReader {
         sharedNetworks,
         List.copyOf(blindSpots),
         invocation);
+  }
+
+  private Sorted sort(ContainerSpec spec) {
+    forgetPlaceholders(spec);
+    return new Sorted(spec, member(renamed(spec)));
   }
 
   private ContainerSpec renamed(ContainerSpec spec) {
@@ -190,16 +202,14 @@ final class StackReader {
             });
   }
 
-  private Optional<? extends DeclaredServer> member(ContainerSpec spec) {
+  private Observed<? extends DeclaredServer> member(ContainerSpec spec) {
     Optional<KafkaImage> kafka = Images.kafka(spec.image());
     if (kafka.isEmpty() && Images.zooKeeper(spec.image()).isEmpty()) {
-      noteUnknownImage(spec);
-      return Optional.empty();
+      return ofUnknownImage(spec);
     }
     Observed<DeclaredZooKeeper> zooKeeper = ZooKeeperLaunch.of(spec);
     if (kafka.isEmpty() || !zooKeeper.isAbsent()) {
-      zooKeeper.ifUnavailable().ifPresent(gap -> blind(spec, gap.why(), gap.how()));
-      return zooKeeper.ifSeen();
+      return zooKeeper;
     }
     Optional<Launch> launch =
         new LaunchReader(spec, kafka.get(), options.version()).read(invocation);
@@ -210,13 +220,13 @@ final class StackReader {
                     variable ->
                         variable.getKey().endsWith("_LISTENERS")
                             && variable.getValue().value().contains("://")))) {
-      blind(
-          spec, "its command does not show that it starts Kafka", "run diagnose on the container");
+      return Observed.unavailable(
+          "its command does not show that it starts Kafka", "run diagnose on the container");
     }
-    return launch.map(Launch::kafka);
+    return launch.isPresent() ? Observed.seen(launch.get().kafka()) : Observed.absent();
   }
 
-  private void noteUnknownImage(ContainerSpec spec) {
+  private static Observed<DeclaredServer> ofUnknownImage(ContainerSpec spec) {
     List<String> names =
         List.of(ImageReference.parse(spec.image()).path(), spec.container().workload());
     boolean mayBeServer =
@@ -226,19 +236,19 @@ final class StackReader {
                 .anyMatch(SERVER_COMMAND.asPredicate())
             || spec.variables().known().keySet().stream()
                 .anyMatch(SERVER_VARIABLE.asMatchPredicate());
-    if (mayBeServer && spec.image().contains("${")) {
-      blind(
-          spec,
-          "its image " + spec.image() + " is not resolved",
-          "set the variable, or pass --env-file");
-    } else if (mayBeServer) {
-      blind(
-          spec,
-          spec.image().isEmpty()
-              ? "it names no image"
-              : "the image " + spec.image() + " has no profile",
-          "say which known image it is with --image=NAME=KNOWN, or run diagnose on the container");
+    if (!mayBeServer) {
+      return Observed.absent();
     }
+    return spec.image().contains("${")
+        ? Observed.unavailable(
+            "its image " + spec.image() + " is not resolved",
+            "set the variable, or pass --env-file")
+        : Observed.unavailable(
+            spec.image().isEmpty()
+                ? "it names no image"
+                : "the image " + spec.image() + " has no profile",
+            "say which known image it is with --image=NAME=KNOWN, or run diagnose on the"
+                + " container");
   }
 
   private void blind(ContainerSpec spec, String why, String how) {

@@ -1,6 +1,7 @@
 package dev.kafkaiddoctor.source.manifest.kubernetes;
 
-import dev.kafkaiddoctor.model.Setting;
+import static java.util.stream.Collectors.mapping;
+
 import dev.kafkaiddoctor.model.deployment.DeclaredPod;
 import dev.kafkaiddoctor.model.deployment.Insertion;
 import dev.kafkaiddoctor.model.deployment.Insertions;
@@ -9,6 +10,7 @@ import dev.kafkaiddoctor.source.manifest.yaml.YamlInsertions;
 import dev.kafkaiddoctor.source.manifest.yaml.YamlInsertions.Item;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Finds where a variable, a mount or a claim can be added to a workload. */
 final class PodInsertions {
@@ -44,20 +46,23 @@ final class PodInsertions {
   }
 
   static DeclaredPod.Field field(Yaml mapping, String name) {
-    return new DeclaredPod.Field(
-        name, written(mapping, name), YamlInsertions.atEnd(mapping, Item.FIELD));
+    return field(name, mapping.get(name), name, () -> YamlInsertions.atEnd(mapping, Item.FIELD));
   }
 
-  private static Optional<Setting> written(Yaml mapping, String name) {
-    return mapping.get(name).text().map(text -> mapping.get(name).setting(name));
+  private static DeclaredPod.Field field(
+      String path, Yaml value, String name, Supplier<Optional<Insertion>> place) {
+    return value.text().isPresent()
+        ? new DeclaredPod.Field(path, Optional.of(value.setting(name)), Optional.empty())
+        : new DeclaredPod.Field(path, Optional.empty(), place.get());
   }
 
   /** The same inside a section, which is added if it is missing. */
   static DeclaredPod.Field field(Yaml mapping, String section, String name) {
-    return new DeclaredPod.Field(
+    return field(
         section + "." + name,
-        written(mapping.get(section), name),
-        YamlInsertions.into(mapping, section, Item.FIELD));
+        mapping.get(section, name),
+        name,
+        () -> YamlInsertions.into(mapping, section, Item.FIELD));
   }
 
   /** Kubernetes refuses Recreate beside a rollingUpdate section, so there no edit is known. */

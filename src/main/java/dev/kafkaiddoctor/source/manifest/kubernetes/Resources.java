@@ -1,8 +1,10 @@
 package dev.kafkaiddoctor.source.manifest.kubernetes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toSet;
 
+import dev.kafkaiddoctor.model.Cores;
 import dev.kafkaiddoctor.model.Setting;
 import dev.kafkaiddoctor.model.deployment.BlindSpot;
 import dev.kafkaiddoctor.model.deployment.NameIndex;
@@ -29,8 +31,8 @@ public final class Resources {
 
   private final Map<String, String> refused = new HashMap<>();
   private final boolean live;
-  private @Nullable List<Yaml> unusedClaims;
-  private @Nullable Boolean namesStorageClass;
+  private volatile @Nullable List<Yaml> unusedClaims;
+  private volatile @Nullable Boolean namesStorageClass;
 
   public Resources() {
     this(false);
@@ -88,18 +90,20 @@ public final class Resources {
 
   /** Those of every kind that runs pods for good, so not a Job's. */
   public List<ContainerSpec> containers() {
+    List<Yaml> workloads = workloads().filter(resource -> !kindOf(resource).equals("Job")).toList();
+    return Cores.map(workloads, this::containersOf).stream().flatMap(List::stream).toList();
+  }
+
+  private Stream<Yaml> workloads() {
     return all()
-        .filter(resource -> !kindOf(resource).equals("Job"))
         .filter(
             resource ->
-                !WorkloadReader.templateOf(resource).get("spec", "containers").items().isEmpty())
-        .flatMap(workload -> containersOf(workload).stream())
-        .toList();
+                !WorkloadReader.templateOf(resource).get("spec", "containers").items().isEmpty());
   }
 
   /** The init containers and lifecycle hooks of all workloads. */
   public List<ContainerSpec> helpers() {
-    return all().flatMap(resource -> new WorkloadReader(resource, this).helpers()).toList();
+    return workloads().flatMap(resource -> new WorkloadReader(resource, this).helpers()).toList();
   }
 
   /** Those of a Pod, or of every replica of a workload. */
@@ -265,7 +269,7 @@ public final class Resources {
 
   /** The names of all pods' volumes and claim templates. */
   public List<String> volumeNames() {
-    return all()
+    return workloads()
         .flatMap(
             resource ->
                 Stream.concat(

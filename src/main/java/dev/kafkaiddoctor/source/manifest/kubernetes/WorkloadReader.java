@@ -25,6 +25,8 @@ import java.util.stream.Stream;
 /** Turns a Pod, a StatefulSet, a Deployment or one of their kin into containers. */
 record WorkloadReader(Yaml resource, Resources resources) {
   private static final int MOST_REPLICAS = 100;
+  private static final Pattern KIND_SUFFIX =
+      Pattern.compile("-(deployment|deploy|depl|statefulset|sts)$");
   private static final Pattern SCRIPT = Pattern.compile("/[^\\s;&]*\\.sh\\b");
   private static final Pattern HANDS_OVER = Pattern.compile("\\bch(own|mod)\\s");
   private static final Pattern REMOVES_LOST_AND_FOUND =
@@ -191,8 +193,7 @@ record WorkloadReader(Yaml resource, Resources resources) {
                                     .named(name.textOrEmpty())
                                     .isMissing()))
             .map(name -> name.setting("name"));
-    String workload =
-        Resources.nameOf(resource).replaceFirst("-(deployment|deploy|depl|statefulset|sts)$", "");
+    String workload = KIND_SUFFIX.matcher(Resources.nameOf(resource)).replaceFirst("");
     Stream<Setting> unused =
         resources.unusedClaims().stream()
             .filter(

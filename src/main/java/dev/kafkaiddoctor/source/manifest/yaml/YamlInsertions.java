@@ -1,5 +1,7 @@
 package dev.kafkaiddoctor.source.manifest.yaml;
 
+import static java.util.stream.Collectors.mapping;
+
 import dev.kafkaiddoctor.model.Origin;
 import dev.kafkaiddoctor.model.deployment.Insertion;
 import dev.kafkaiddoctor.text.SecretLines;
@@ -45,8 +47,8 @@ public final class YamlInsertions {
     if (value.style() == Yaml.Style.PLAIN && value.scalar().isEmpty()) {
       return Optional.of(lines(parent, key.line(), "", nested, item.block));
     }
-    if (value.flowText().matches(".*(\\[ *]|\\{ *})")) {
-      String header = value.flowText().replaceFirst(" *(\\[ *]|\\{ *})$", "\n");
+    if (value.items().isEmpty() && value.keys().isEmpty() && !value.flowText().isEmpty()) {
+      String header = value.flowText().replaceFirst("\\s*[\\[{]\\s*[]}]$", "\n");
       Insertion block = lines(parent, value.line(), header, nested, item.block);
       return Optional.of(
           new Insertion(

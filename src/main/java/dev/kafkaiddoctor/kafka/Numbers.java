@@ -6,6 +6,14 @@ import java.util.Optional;
 public final class Numbers {
   private Numbers() {}
 
+  public static Optional<Double> parseFraction(String text) {
+    try {
+      return Optional.of(Double.parseDouble(text));
+    } catch (NumberFormatException notANumber) {
+      return Optional.empty();
+    }
+  }
+
   public static Optional<Integer> parse(String text) {
     try {
       return Optional.of(Integer.parseInt(text));

@@ -3,6 +3,7 @@ package dev.kafkaiddoctor.model;
 import dev.kafkaiddoctor.kafka.ClusterId;
 import dev.kafkaiddoctor.kafka.HostPort;
 import dev.kafkaiddoctor.kafka.PartitionName;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -81,9 +82,19 @@ public record KafkaServer(
   /**
    * A running broker's copy of a partition. Its epochs are the newest that it shares with the node,
    * and then {@link #LATER} for all that follow.
+   *
+   * @param youngFrom the first offset within its limit on age. It is -1 unless that was asked, as
+   *     it is where the node's log begins later or has all expired
    */
-  public record LiveLog(LogExtent extent, long highWatermark) {
+  public record LiveLog(LogExtent extent, long highWatermark, long youngFrom) {
     public static final int LATER = Integer.MAX_VALUE;
+
+    /** With the pause between two of Kafka's checks of its retention. */
+    public static final Duration CLOCKS_AGREE_WITHIN = Duration.ofHours(1);
+
+    public LiveLog(LogExtent extent, long highWatermark) {
+      this(extent, highWatermark, -1);
+    }
   }
 
   public KafkaServer saying(Observed<Answer> other) {

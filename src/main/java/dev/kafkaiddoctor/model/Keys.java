@@ -89,7 +89,19 @@ public final class Keys {
           "num.network.threads",
           "num.replica.fetchers",
           "num.recovery.threads.per.data.dir",
-          "background.threads");
+          "background.threads",
+          "log.cleaner.threads",
+          "remote.log.reader.threads",
+          "remote.log.manager.copier.thread.pool.size",
+          "remote.log.manager.expiration.thread.pool.size",
+          "remote.log.manager.follower.thread.pool.size");
+
+  /** The same for a dynamic config that names a file, a class or a listener, which may be gone. */
+  public static boolean namesAResource(String key) {
+    return key.endsWith("store.location")
+        || key.equals("metric.reporters")
+        || key.equals(LISTENERS);
+  }
 
   /** The topic policies' defaults, and those counts. */
   public static final Set<String> BROKER_POLICIES =

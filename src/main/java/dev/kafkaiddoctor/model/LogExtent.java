@@ -46,8 +46,24 @@ public record LogExtent(
     EVERY_BATCH
   }
 
-  /** A leader's term, and the first offset written in it. */
-  public record Epoch(int epoch, long startOffset) {}
+  /**
+   * A leader's term, and the first offset written in it.
+   *
+   * @param opening the checksum of its first batch, or -1 where that was not read as it was written
+   */
+  public record Epoch(int epoch, long startOffset, long opening) {
+    public Epoch(int epoch, long startOffset) {
+      this(epoch, startOffset, -1);
+    }
+
+    /** After a restore of the metadata, two leaders can have had one epoch from one offset. */
+    public boolean opensOtherwiseThan(Epoch other) {
+      return startOffset == other.startOffset
+          && opening >= 0
+          && other.opening >= 0
+          && opening != other.opening;
+    }
+  }
 
   /** A log of which only the ends and the epochs are known. */
   public static LogExtent between(

@@ -22,6 +22,16 @@ record SshSite(SshNode node) implements Site {
   }
 
   @Override
+  public List<Step> stop() {
+    return List.of(Step.manual("Stop this node, on " + node.via().destination() + "."));
+  }
+
+  @Override
+  public List<Step> start() {
+    return List.of(Step.manual("Start this node, on " + node.via().destination() + "."));
+  }
+
+  @Override
   public List<String> exec() {
     return node.via().ssh(List.of());
   }

@@ -36,24 +36,22 @@ public record RecoveryPlan(
 
   /** The ways back, from the one that brings most. */
   public enum Route {
-    INTACT_COPY(1, "an intact copy of the metadata exists, so nothing is rebuilt"),
-    SURVIVING_COPY(1, "the metadata that survives is kept, and nothing is rebuilt"),
-    BROKER_COPY(2, "the newest broker's copy of the metadata log becomes the controllers'"),
-    BACKUP(2, "the backup's metadata is restored, and brought up to date from the disks"),
-    REBUILD(3, "the metadata is rebuilt from the partition directories"),
-    MERGE(3, "the stranded topics are rebuilt, and added to the metadata that is in use"),
-    STRAYS(4, "the metadata stays as it is, and stray directories are renamed back");
+    INTACT_COPY("An intact copy of the metadata exists, so nothing is rebuilt."),
+    SURVIVING_COPY("The metadata that survives is kept, and nothing is rebuilt."),
+    BROKER_COPY("The newest broker's copy of the metadata log becomes the controllers'."),
+    BACKUP("The backup's metadata is restored, and brought up to date from the disks."),
+    REBUILD("The metadata is rebuilt from the partition directories."),
+    MERGE("The stranded topics are rebuilt, and added to the metadata that is in use."),
+    STRAYS("The metadata stays as it is, and stray directories are renamed back.");
 
-    private final int number;
     private final String description;
 
-    Route(int number, String description) {
-      this.number = number;
+    Route(String description) {
       this.description = description;
     }
 
     public String sentence() {
-      return "Route " + number + ": " + description + ".";
+      return "Route " + name() + ". " + description;
     }
   }
 

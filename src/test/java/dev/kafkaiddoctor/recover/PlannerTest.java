@@ -25,6 +25,7 @@ import dev.kafkaiddoctor.recover.planner.Choices;
 import dev.kafkaiddoctor.recover.planner.Planner;
 import dev.kafkaiddoctor.recover.planner.Refusal;
 import dev.kafkaiddoctor.report.Unchecked;
+import dev.kafkaiddoctor.rules.ledger.Logs;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -226,7 +227,8 @@ class PlannerTest {
 
     assertThat(refusal("two-histories", one, two, controller).ways())
         .flatExtracting(way -> way.option().stream().toList())
-        .containsExactly("--accept-loss=1:orders-0", "--accept-loss=2:orders-0");
+        .containsExactly(
+            "--accept-loss=smaller-copies", "--accept-loss=1:orders-0", "--accept-loss=2:orders-0");
     RecoveryPlan plan = plan(accepting("2:orders-0"), one, two, controller);
     assertThat(first(plan).endOffset()).isEqualTo(20);
     assertThat(moved(plan, 2)).containsExactly("orders-0");
@@ -366,6 +368,28 @@ class PlannerTest {
     assertThat(plan.topics()).extracting(RecoveryPlan.Topic::name).containsExactly("other");
     assertThat(String.join(" ", plan.losses()))
         .contains("configs of gone and orders", "only a lost disk held");
+  }
+
+  @Test
+  void aCopyWithNoEpochFileIsNoOtherHistory() {
+    LogExtent whole = Sketch.log(10, 0, 0, 1, 6);
+    LogExtent bare = LogExtent.between(0, 10, 1, List.of());
+
+    assertThat(Logs.lacking(bare, whole)).isEmpty();
+    assertThat(Logs.lacking(whole, bare)).isEmpty();
+  }
+
+  @Test
+  void aLogThatBeganAgainSinceTheBackupIsALoss() {
+    one.holding(DATA, orders(3, 2, 0));
+    two.holding(DATA, orders(3, 2, 0));
+
+    assertThat(
+            restoring(knowingOrders(), Choices.NONE, one, two, controller)
+                .plan()
+                .orElseThrow()
+                .losses())
+        .anyMatch(loss -> loss.startsWith("Any records that orders-0 had"));
   }
 
   @Test
@@ -585,6 +609,43 @@ class PlannerTest {
     assertThat(first(plan).leader()).isEqualTo(2);
     assertThat(first(plan).why()).contains("node 1 may lack a segment");
     assertThat(plan.parts().get(0).changes().toString()).containsPattern("set-aside[^,]*/orders-0");
+  }
+
+  @Test
+  void aBackupsLowDirtyRatioIsHeldBackWhereAnySegmentIsUncleaned() {
+    Known known =
+        new Known()
+            .partition("orders-0", 1)
+            .config("orders", "cleanup.policy", "compact")
+            .config("orders", "min.cleanable.dirty.ratio", "0.01");
+    one.holding(DATA, compacted(new Bulk(40_000, 4000, 40, false, -1, true, Front.UNKNOWN)));
+
+    assertThat(restoring(known, Choices.NONE, one, controller).plan().orElseThrow().topics())
+        .singleElement()
+        .satisfies(topic -> assertThat(topic.configs()).containsEntry("cleanup.policy", "delete"));
+  }
+
+  @Test
+  void whereATierIsOnlyInferredTheCopyThatBeginsFirstLeadsAlone() {
+    one.set("remote.log.storage.system.enable=true")
+        .holding(DATA, Sketch.replica("orders-0", Sketch.log(20, 0, 0).spanning(8, 20)))
+        .holding("__remote_log_metadata-0", 5);
+    two.holding(DATA, Sketch.replica("orders-0", Sketch.log(20, 0, 0).spanning(4, 20)));
+    Choices ofOnePartition =
+        new Choices(
+            Set.of(),
+            false,
+            false,
+            Set.of(),
+            false,
+            Map.of("__remote_log_metadata", 1),
+            Optional.empty());
+
+    RecoveryPlan plan = plan(ofOnePartition, one, two, controller);
+
+    assertThat(plan.topics().get(1).configs()).containsEntry("remote.storage.enable", "true");
+    assertThat(plan.topics().get(1).partitions().get(0).leader()).isEqualTo(2);
+    assertThat(moved(plan, 1)).contains("orders-0");
   }
 
   /** On Kafka 3.9.1 the restored policy left 70 of 250 records. */

@@ -73,7 +73,11 @@ class RecoverCommandIT {
     assertThat(Io.contents(disks.disks)).isEqualTo(before);
     assertThat(Io.read(disks.plan.resolve("plan.txt")).replaceAll("\\s+", " "))
         .contains(
-            "Route 3", "What does not come back", "SCRAM", "node 2 ends at 4", "--revive=TOPIC")
+            "Route REBUILD",
+            "What does not come back",
+            "SCRAM",
+            "node 2 ends at 4",
+            "--revive=TOPIC")
         .containsPattern("orders-0 \\d+ B 9 1 ")
         .containsSubsequence(
             "Node 1",

@@ -12,12 +12,14 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A plan as the znodes that Kafka reads, parents first. A znode that only holds others is empty.
  */
 final class KafkaZnodeValues {
   private static final String PRODUCER_IDS = ZnodeCopy.PRODUCER_IDS;
+  private static final String TOPICS = "/brokers/topics/";
   private static final String TOPIC_CONFIGS = "/config/topics/";
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -68,6 +70,13 @@ final class KafkaZnodeValues {
 
   private void addConfigs(RecoveryPlan.Topic topic) throws IOException {
     String path = TOPIC_CONFIGS + topic.name();
+    // As the planner merges them: a topic that ZooKeeper still has keeps what the backup lacks.
+    String id = json(before.get(chroot + TOPICS + topic.name())).path("topic_id").asText();
+    ObjectNode live = json(before.get(chroot + path)).withObjectProperty("config");
+    if (values.containsKey(chroot + path) && !live.isEmpty() && id.equals(topic.id().orElse(""))) {
+      ObjectNode restored = present(path);
+      put(path, restored.set("config", live.setAll(restored.withObjectProperty("config"))));
+    }
     if (!topic.configs().isEmpty()) {
       ObjectNode znode = (topic.rebuilt() ? version(1) : present(path)).put("version", 1);
       new TreeMap<>(topic.configs()).forEach(znode.withObjectProperty("config")::put);
@@ -76,7 +85,7 @@ final class KafkaZnodeValues {
   }
 
   private void addPartitions(RecoveryPlan.Topic topic, int leaderEpoch) {
-    String path = "/brokers/topics/" + topic.name();
+    String path = TOPICS + topic.name();
     ObjectNode assignment = version(topic.id().isPresent() ? 3 : 2);
     topic.id().ifPresent(id -> assignment.put("topic_id", id));
     ObjectNode replicas = assignment.putObject("partitions");
@@ -102,8 +111,11 @@ final class KafkaZnodeValues {
   }
 
   private ObjectNode present(String path) throws IOException {
-    return JSON.readTree(values.getOrDefault(chroot + path, before.getOrDefault(chroot + path, "")))
-            instanceof ObjectNode json
+    return json(values.getOrDefault(chroot + path, before.get(chroot + path)));
+  }
+
+  private static ObjectNode json(@Nullable String value) throws IOException {
+    return value != null && JSON.readTree(value) instanceof ObjectNode json
         ? json
         : JSON.createObjectNode();
   }

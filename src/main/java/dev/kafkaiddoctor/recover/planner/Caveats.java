@@ -1,8 +1,10 @@
 package dev.kafkaiddoctor.recover.planner;
 
 import dev.kafkaiddoctor.kafka.KafkaVersion;
+import dev.kafkaiddoctor.kafka.PartitionName;
 import dev.kafkaiddoctor.model.BackedUp;
 import dev.kafkaiddoctor.model.Keys;
+import dev.kafkaiddoctor.model.LogExtent;
 import dev.kafkaiddoctor.recover.Fingerprint;
 import dev.kafkaiddoctor.recover.RecoveryPlan;
 import dev.kafkaiddoctor.recover.RecoveryPlan.Route;
@@ -32,6 +34,9 @@ record Caveats(
     }
     if (!rebuilt.isEmpty() || survivor.isDated()) {
       ofUnknownBrokers();
+    }
+    if (survivor.isDated()) {
+      ofLogsBegunSince();
     }
     if (survivor.isBackup()) {
       ofBackup(backup.orElseThrow(), now);
@@ -98,6 +103,38 @@ record Caveats(
         "The plan counts on these broker IDs: "
             + Words.list(brokers.ids())
             + ". If there was another, plan again with it: it may have newer records.");
+  }
+
+  /** Followers cut their logs to match an empty leader's, which leaves no other sign of it. */
+  private void ofLogsBegunSince() {
+    List<PartitionName> begun =
+        topics.stream()
+            .filter(topic -> KafkasTopic.named(topic.planned().name()).isEmpty())
+            .flatMap(topic -> topic.partitions().stream())
+            .flatMap(partition -> partition.kept().stream().limit(1))
+            .filter(this::beganSince)
+            .map(leader -> leader.copy().replica().name().current())
+            .toList();
+    if (!begun.isEmpty()) {
+      remarks.losses.add(
+          "Any records that "
+              + Words.list(begun)
+              + " had when "
+              + survivor.metadata().orElseThrow().source()
+              + " was written. The log begins at offset 0 under a later leader, so either it was"
+              + " empty then, or an empty replica has led it since.");
+    }
+  }
+
+  private boolean beganSince(Contender leader) {
+    List<LogExtent.Epoch> epochs = leader.log().epochs();
+    return !epochs.isEmpty()
+        && epochs.get(0).startOffset() == 0
+        && survivor
+            .metadata()
+            .flatMap(known -> known.stateOf(leader.copy().replica().name().current()))
+            .filter(then -> then.epoch() < epochs.get(0).epoch())
+            .isPresent();
   }
 
   private void ofBackup(BackedUp backup, Instant now) {

@@ -34,6 +34,9 @@ public record Choices(
   /** Whatever was written in the place of a directory that Kafka had put away. */
   static final String NEW_WRITES = "new-writes";
 
+  /** Of each partition with two histories, the copies that have fewer records. */
+  static final String SMALLER_COPIES = "smaller-copies";
+
   /** Whatever lies behind damage in the part of a log that was not read. */
   static final String UNCHECKED_LOGS = "unchecked-logs";
 

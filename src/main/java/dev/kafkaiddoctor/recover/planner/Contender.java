@@ -19,21 +19,31 @@ import java.util.Optional;
  *
  * @param log with a flaw for each range that it lacks
  * @param firstOffset where it begins, the tier included
+ * @param sureFrom the same, but without a tier that is only inferred from the disks
  */
-record Contender(Copy copy, LogExtent log, long firstOffset) {
+record Contender(Copy copy, LogExtent log, long firstOffset, long sureFrom) {
+  /** Whether a topic is in tiered storage. On one disk, lost first segments look the same. */
+  enum Tier {
+    NONE,
+    INFERRED,
+    CONFIGURED
+  }
+
   /** By epoch and then by offset, as Kafka's own replication decides. */
   static final Comparator<Contender> BY_COMPLETENESS =
       Comparator.comparingInt(Contender::epoch)
           .thenComparingLong(one -> one.log.endOffset())
-          .thenComparingLong(one -> -one.firstOffset)
+          .thenComparingLong(one -> -one.sureFrom)
           .thenComparing(Contender::isSound);
 
-  static Contender of(Copy copy, boolean tiered) {
+  static Contender of(Copy copy, Tier tier) {
+    boolean tiered = tier != Tier.NONE;
     LogExtent log = copy.log();
     long first =
         tiered && log.beginsElsewhere() ? log.epochs().get(0).startOffset() : log.startOffset();
+    long sureFrom = tier == Tier.INFERRED ? log.startOffset() : first;
     if (log.flaws().isEmpty()) {
-      return new Contender(copy, log, first);
+      return new Contender(copy, log, first, sureFrom);
     }
     List<Flaw> flaws = new ArrayList<>();
     for (Flaw flaw : log.flaws()) {
@@ -46,12 +56,16 @@ record Contender(Copy copy, LogExtent log, long firstOffset) {
                 flaw.file()));
       }
     }
-    return new Contender(copy, log.withFlaws(flaws), first);
+    return new Contender(copy, log.withFlaws(flaws), first, sureFrom);
   }
 
   /** A log whose records have all expired still stands where its last leader left it. */
   private int epoch() {
     return log.hasRecords() ? log.lastEpoch() : log.endOffset() > 0 ? log.highestEpoch() : -2;
+  }
+
+  long offsetsHeld() {
+    return Logs.held(log, 0, Long.MAX_VALUE).stream().mapToLong(Logs.Range::size).sum();
   }
 
   int broker() {

@@ -7,6 +7,7 @@ import dev.kafkaiddoctor.report.Cause;
 import dev.kafkaiddoctor.rules.ledger.Logs;
 import dev.kafkaiddoctor.text.Words;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -52,13 +53,21 @@ final class Contest {
                   .isPresent();
       if (remarks.choices.accepts(one.name())
           || (isNew && remarks.choices.accepts(Choices.NEW_WRITES))) {
-        remarks.partitionLosses.add("The records of " + one + ". It is set aside.");
-        remarks.incomplete.add(name.topic());
+        giveUp(one);
       } else {
         left.add(one);
       }
     }
     askForFullReading();
+  }
+
+  private void giveUp(Contender one) {
+    remarks.partitionLosses.add("The records of " + one + ". It is set aside.");
+    remarks.incomplete.add(name.topic());
+  }
+
+  private List<Contender> rivalsOf(Contender best) {
+    return left.stream().filter(other -> !lacking(best, other).isEmpty()).toList();
   }
 
   private void askForFullReading() {
@@ -93,6 +102,13 @@ final class Contest {
         return Optional.of(leader);
       }
     }
+    if (!left.isEmpty() && remarks.choices.accepts(Choices.SMALLER_COPIES)) {
+      Contender largest = Collections.max(left, Comparator.comparingLong(Contender::offsetsHeld));
+      List<Contender> rivals = rivalsOf(largest);
+      rivals.forEach(this::giveUp);
+      left.removeAll(rivals);
+      return Optional.of(largest);
+    }
     left.stream().findFirst().ifPresent(this::refuse);
     return left.stream().findFirst();
   }
@@ -107,16 +123,22 @@ final class Contest {
             "Offsets from %d on in %s. A later leader wrote others there, and they are above the high watermark. It is set aside."
                 .formatted(lost.get(0).from(), other));
       } else if (other.log().hasRecords()
-          && other.firstOffset() < leader.firstOffset()
+          && other.sureFrom() < leader.sureFrom()
           && !hasLostItsFront(leader)) {
         remarks.partitionLosses.add(
-            "Offsets before %d in %s. They had expired on node %d, which has newer ones. It is set aside."
-                .formatted(leader.firstOffset(), other, leader.broker()));
+            "Offsets before %d in %s. They %s on node %d, which has newer ones. It is set aside."
+                .formatted(
+                    leader.sureFrom(),
+                    other,
+                    leader.sureFrom() > leader.firstOffset()
+                        ? "are served only if the tier has them, since they are not"
+                        : "had expired",
+                    leader.broker()));
       } else if (other.isSound()
           && !Logs.mayLackASegment(other.log(), leader.log())
           && !other.copy().equals(leader.copy())
           && other.log().endOffset() <= leader.log().endOffset()
-          && (!other.log().hasRecords() || other.firstOffset() <= leader.firstOffset())) {
+          && (!other.log().hasRecords() || other.sureFrom() <= leader.sureFrom())) {
         followers.add(other);
       }
     }
@@ -137,13 +159,17 @@ final class Contest {
   }
 
   private void refuse(Contender best) {
-    List<Contender> rivals =
-        left.stream().filter(other -> !lacking(best, other).isEmpty()).toList();
+    List<Contender> rivals = rivalsOf(best);
     List<Contender> all = Stream.concat(rivals.stream(), Stream.of(best)).toList();
     List<Way> ways = new ArrayList<>();
     if (all.stream().map(one -> one.copy().wasPutAway()).distinct().count() > 1) {
       ways.add(GIVE_UP_NEW_WRITES);
     }
+    ways.add(
+        Way.accept(
+            Choices.SMALLER_COPIES,
+            "Of every such partition, serve the copy with the most records, and set the others"
+                + " aside"));
     all.forEach(one -> ways.add(Way.accept(one.name(), "Set aside " + one.copy())));
     List<String> evidence = new ArrayList<>(all.stream().map(Contender::toString).toList());
     evidence.add(

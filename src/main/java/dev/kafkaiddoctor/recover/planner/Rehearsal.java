@@ -17,6 +17,9 @@ import dev.kafkaiddoctor.recover.Part;
 import dev.kafkaiddoctor.recover.RecoveryPlan;
 import dev.kafkaiddoctor.recover.planner.Refusal.Way;
 import dev.kafkaiddoctor.report.Cause;
+import dev.kafkaiddoctor.report.Finding;
+import dev.kafkaiddoctor.report.Findings;
+import dev.kafkaiddoctor.rules.data.DynamicDefaultsRule;
 import dev.kafkaiddoctor.rules.ledger.Ledger;
 import dev.kafkaiddoctor.rules.ledger.Placements;
 import dev.kafkaiddoctor.rules.ledger.Prospect;
@@ -42,6 +45,8 @@ final class Rehearsal {
   private final List<String> losing = new ArrayList<>();
   private final List<String> unproved = new ArrayList<>();
   private final List<PartitionName> unchecked = new ArrayList<>();
+  private final List<Refusal> droppedDefaults = new ArrayList<>();
+  private final List<String> doubts = new ArrayList<>();
 
   /** The metadata stays as it is, and only these parts are applied. */
   static Rehearsal under(ClusterMetadata metadata, List<GivenNode> nodes, List<Part> parts) {
@@ -131,6 +136,7 @@ final class Rehearsal {
     Ledger ledger = Ledger.of(members);
     for (Member member : members) {
       Turn turn = ledger.turnOf(member.withRelease(), metadata);
+      checkDynamicDefaults(turn);
       for (Prospect prospect : turn.prospects()) {
         String sentence =
             "%s on node %d is %s (%s)."
@@ -166,8 +172,24 @@ final class Rehearsal {
     }
   }
 
+  /** The plan counts on the dynamic retention. */
+  private void checkDynamicDefaults(Turn turn) {
+    Findings findings = new Findings();
+    new DynamicDefaultsRule().check(turn, findings);
+    findings.unchecked().forEach(doubt -> doubts.add(turn.holder() + ": " + doubt.sentence()));
+    for (Finding finding : findings.found()) {
+      droppedDefaults.add(
+          Refusal.of(
+              Cause.OUTCOME_UNPROVED,
+              Words.capitalised(turn.holder().toString())
+                  + " would start with a shorter retention.",
+              List.of(finding.summary()),
+              Way.first("Put that count into its config too")));
+    }
+  }
+
   boolean mayLoseRecords() {
-    return !losing.isEmpty();
+    return !losing.isEmpty() || !droppedDefaults.isEmpty();
   }
 
   boolean isProved() {
@@ -176,6 +198,8 @@ final class Rehearsal {
 
   /** Stops the plan, unless its outcome is proved. */
   void report(Remarks remarks) {
+    remarks.refusals.addAll(droppedDefaults);
+    doubts.stream().map(Words::capitalised).forEach(remarks.notes::add);
     if (!isProved()) {
       remarks.refuse(
           Cause.OUTCOME_UNPROVED,

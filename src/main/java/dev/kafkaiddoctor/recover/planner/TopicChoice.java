@@ -228,7 +228,7 @@ record TopicChoice(
                             + topic.id.orElseThrow()
                             + ", as in "
                             + topic.copies.stream()
-                                .map(copy -> Contender.of(copy, false))
+                                .map(copy -> Contender.of(copy, Contender.Tier.NONE))
                                 .max(Contender.BY_COMPLETENESS)
                                 .orElseThrow())
                 .toList(),

@@ -10,6 +10,7 @@ import dev.kafkaiddoctor.model.ClusterMetadata.Leadership;
 import dev.kafkaiddoctor.model.Keys;
 import dev.kafkaiddoctor.model.LogExtent;
 import dev.kafkaiddoctor.recover.RecoveryPlan;
+import dev.kafkaiddoctor.recover.planner.Contender.Tier;
 import dev.kafkaiddoctor.recover.planner.Refusal.Way;
 import dev.kafkaiddoctor.report.Cause;
 import dev.kafkaiddoctor.rules.ledger.Copy;
@@ -17,6 +18,7 @@ import dev.kafkaiddoctor.source.InputException;
 import dev.kafkaiddoctor.text.Words;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -40,7 +42,8 @@ record TopicLayout(
       Instant now,
       Remarks remarks) {
     NavigableMap<Integer, List<Copy>> copies = topic.byPartition();
-    boolean tiered = isTiered(topic, defaults, remarks);
+    Tier tier = tierOf(topic, copies.values(), defaults, remarks);
+    boolean tiered = tier != Tier.NONE;
     Assignments assignments = new Assignments(topic, brokers, defaults);
     List<PartitionChoice> partitions = new ArrayList<>();
     List<PartitionName> cutOff = new ArrayList<>();
@@ -51,7 +54,7 @@ record TopicLayout(
       PartitionName name = PartitionName.of(topic.name(), number);
       List<Contender> its =
           copies.getOrDefault(number, List.of()).stream()
-              .map(copy -> Contender.of(copy, tiered))
+              .map(copy -> Contender.of(copy, tier))
               .toList();
       Optional<Leadership> state = topic.known().map(known -> known.states().get(name.partition()));
       PartitionChoice partition =
@@ -123,13 +126,25 @@ record TopicLayout(
    * Without its config, Kafka would move the start of the log up, and later delete the tier's
    * segments.
    */
-  private static boolean isTiered(TopicChoice topic, TopicDefaults defaults, Remarks remarks) {
-    Optional<String> set = topic.known().map(known -> known.configs().get(Keys.TIERED));
-    if (set.filter(Boolean::parseBoolean).isPresent() || hasCurrentConfigs(topic, defaults)) {
-      return set.filter(Boolean::parseBoolean).isPresent();
+  private static Tier tierOf(
+      TopicChoice topic,
+      Collection<List<Copy>> partitions,
+      TopicDefaults defaults,
+      Remarks remarks) {
+    if (topic
+        .known()
+        .map(known -> known.configs().get(Keys.TIERED))
+        .filter(Boolean::parseBoolean)
+        .isPresent()) {
+      return Tier.CONFIGURED;
+    }
+    if (hasCurrentConfigs(topic, defaults)) {
+      return Tier.NONE;
     }
     Optional<Copy> sign =
-        topic.copies().stream()
+        partitions.stream()
+            .filter(copies -> copies.stream().noneMatch(copy -> isWholeAmong(copies, copy.log())))
+            .flatMap(List::stream)
             .filter(copy -> copy.log().beginsElsewhere())
             .findFirst()
             .filter(any -> KafkasTopic.named(topic.name()).isEmpty());
@@ -140,7 +155,19 @@ record TopicLayout(
                     "whether " + topic.name() + " is in tiered storage",
                     Keys.TIERED_STORAGE + " is unknown: " + why,
                     "collect node " + sign.get().broker() + " again"));
-    return sign.isPresent() && defaults.mayTier();
+    return sign.isPresent() && defaults.mayTier() ? Tier.INFERRED : Tier.NONE;
+  }
+
+  /** Whether a log has every offset that a leader of one of the copies has written. */
+  private static boolean isWholeAmong(List<Copy> copies, LogExtent log) {
+    return copies.stream()
+        .map(Copy::log)
+        .allMatch(
+            other ->
+                other.endOffset() <= log.endOffset()
+                    && other.epochs().stream()
+                        .limit(1)
+                        .allMatch(first -> first.startOffset() >= log.startOffset()));
   }
 
   /** A leader deletes the remote segments of every epoch before the first that it has noted. */

@@ -10,6 +10,8 @@ import dev.kafkaiddoctor.report.Finding;
 import dev.kafkaiddoctor.report.Findings;
 import dev.kafkaiddoctor.report.Impact;
 import dev.kafkaiddoctor.report.NodeCode;
+import dev.kafkaiddoctor.report.Proof.Condition;
+import dev.kafkaiddoctor.report.Unchecked;
 import dev.kafkaiddoctor.rules.LedgerRule;
 import dev.kafkaiddoctor.rules.advice.Advice;
 import dev.kafkaiddoctor.rules.advice.Cost;
@@ -19,11 +21,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
- * Will a KRaft broker get its dynamic configs back? It starts from its file, and takes those of one
- * level all or none. Each change of a thread count may only halve or double it, so after two such
- * changes they are all dropped, the retention among them.
+ * Will a KRaft broker get its dynamic configs back? It starts from its file, and takes them all or
+ * none. Each change of a thread count may only halve or double it, so after two such changes they
+ * are all dropped, the retention among them.
  */
 public final class DynamicDefaultsRule implements LedgerRule {
   private static final Set<String> KEEP_RECORDS =
@@ -44,20 +48,45 @@ public final class DynamicDefaultsRule implements LedgerRule {
         || !member.config().isBroker()) {
       return;
     }
-    for (String level : List.of("", Integer.toString(turn.holder().id()))) {
-      Map<String, String> configs = dynamic.getOrDefault(level, Map.of());
-      List<String> atStake =
-          configs.keySet().stream().filter(KEEP_RECORDS::contains).sorted().toList();
-      for (String key : atStake.isEmpty() ? List.<String>of() : Keys.THREAD_COUNTS) {
-        Optional<Integer> wanted = number(configs, key);
-        int before =
-            number(level.isEmpty() ? Map.of() : dynamic.getOrDefault("", Map.of()), key)
-                .orElseGet(() -> inFile(member, key));
-        if (wanted.filter(count -> count < before / 2 || count > 2 * before).isPresent()) {
-          findings.add(dropped(member, key, wanted.get(), before, atStake));
-        }
-      }
+    Map<String, String> ofAll = dynamic.getOrDefault("", Map.of());
+    Map<String, String> merged = new TreeMap<>(ofAll);
+    merged.putAll(dynamic.getOrDefault(Integer.toString(turn.holder().id()), Map.of()));
+    List<String> atStake =
+        merged.keySet().stream()
+            .filter(KEEP_RECORDS::contains)
+            .filter(key -> !member.config().text(key).equals(Optional.ofNullable(merged.get(key))))
+            .toList();
+    if (atStake.isEmpty()) {
+      return;
     }
+    for (String key : Keys.THREAD_COUNTS) {
+      number(merged, key)
+          .ifPresent(
+              wanted -> {
+                int inFile = inFile(member, key);
+                // The two levels are applied in either order.
+                Stream.concat(
+                        Stream.of(inFile),
+                        number(ofAll, key).filter(first -> isOneStep(inFile, first)).stream())
+                    .filter(before -> !isOneStep(before, wanted))
+                    .findFirst()
+                    .ifPresent(
+                        before -> findings.add(dropped(member, key, wanted, before, atStake)));
+              });
+    }
+    List<String> resources = merged.keySet().stream().filter(Keys::namesAResource).toList();
+    if (!resources.isEmpty()) {
+      findings.add(
+          Unchecked.doubt(
+              Condition.LAST_COPY,
+              "whether the dynamic " + Words.list(atStake) + " outlasts a start",
+              "Kafka drops it if it cannot use the dynamic " + Words.list(resources),
+              "put " + Words.list(atStake) + " into the config file too"));
+    }
+  }
+
+  private static boolean isOneStep(int from, int to) {
+    return to >= from / 2 && to <= 2 * from;
   }
 
   private static Optional<Integer> number(Map<String, String> configs, String key) {

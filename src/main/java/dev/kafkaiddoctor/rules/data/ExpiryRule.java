@@ -154,6 +154,14 @@ public final class ExpiryRule implements LedgerRule {
                       + " run",
                   "check that log.retention.*, log.clean* and the topics' configs are as they"
                       + " were"));
+      case CLOCKS_DIFFER ->
+          findings.add(
+              Unchecked.doubt(
+                  Condition.LAST_COPY,
+                  "whether the records of " + partitions + " have really expired",
+                  "by this host's clock they have, and a running broker still keeps them",
+                  "check this host's date, or diagnose again in five minutes if that broker has"
+                      + " just started"));
       case BEGINS_LATER_ELSEWHERE ->
           findings.add(
               Unchecked.doubt(
@@ -163,6 +171,31 @@ public final class ExpiryRule implements LedgerRule {
                       + " follower deletes what its leader has",
                   "unless kafka-delete-records removed them, copy this broker's directories of"
                       + " those partitions first"));
+      case BEGINS_A_LITTLE_LATER ->
+          findings.add(
+              Unchecked.doubt(
+                  Condition.LAST_COPY,
+                  "whether the oldest records of " + partitions + " are meant to go",
+                  "this copy lacks less than a segment of them, as after a retention was raised,"
+                      + " and the others delete them once it leads",
+                  "to keep them, move its directories of those partitions out of the log dirs"));
+      case BEGINS_LATER ->
+          findings.add(
+              Finding.of(
+                      NodeCode.PARTITIONS_AT_RISK,
+                      impact,
+                      "This broker lacks the oldest records of "
+                          + partitions
+                          + ", which a running broker keeps. It never fetches them, and once it"
+                          + " leads, the others delete them too.")
+                  .causedBy(Cause.RETENTION_SHORTENED)
+                  .fix(
+                      advice.byHand(
+                          "fetch those partitions anew.",
+                          "Check that a broker with those records leads them.",
+                          "Move this node's directories of those partitions out of the log dirs,"
+                              + " and diagnose it again."))
+                  .unlessAccepted("If they are meant to go, run again with --disposable."));
       case SHORTER_ELSEWHERE ->
           findings.add(
               Finding.of(

@@ -46,7 +46,7 @@ public final class LastCopyRule implements LedgerRule {
           }
           // With no word from the cluster, that is all there is to say of what was not proved.
           if (first.outlook() == Outlook.AT_RISK
-              || (first.outlook() != Outlook.LOST
+              || (!first.outlook().isWorseThan(Outlook.AT_RISK)
                   && first.outlook() != Outlook.REFETCHED
                   && turn.isCurrent())) {
             findings.add(words.doubt());

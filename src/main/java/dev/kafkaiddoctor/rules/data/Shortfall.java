@@ -88,8 +88,8 @@ record Shortfall(Turn turn, Prospect first, List<Prospect> some) {
                   "compare the segments with another replica's");
           case SHORTER_TAIL ->
               List.of(
-                  who()
-                      + " lacks their last records ("
+                  who(" lacks", " lack")
+                      + " their last records ("
                       + first.partition()
                       + ": "
                       + first.offsets().orElseThrow()
@@ -102,13 +102,11 @@ record Shortfall(Turn turn, Prospect first, List<Prospect> some) {
                   "start it, and if they stay offline, restart it once more");
           case AHEAD_OF_METADATA ->
               List.of(
-                  who() + " has seen later leaders than the metadata has",
+                  who(" has", " have") + " seen later leaders than the metadata has",
                   "bring back the newest copy of the metadata, or run recover");
           case UNWITNESSED ->
               List.of(
-                  who()
-                      + (isOwn() ? " may lead them" : " leads them or may")
-                      + ", and its copy could not be compared with the others",
+                  who() + " may lead them, with a copy that could not be compared with the others",
                   isOwn()
                       ? "start the other brokers first, or " + together
                       : "let the doctor reach it, as with --bootstrap-server, or " + together);
@@ -132,9 +130,15 @@ record Shortfall(Turn turn, Prospect first, List<Prospect> some) {
   }
 
   private String who() {
-    return isOwn()
-        ? "this node"
-        : "broker " + Words.list(some.stream().map(Prospect::broker).distinct().sorted().toList());
+    return who("", "");
+  }
+
+  /** With the words that follow one broker, or several. */
+  private String who(String ofOne, String ofSeveral) {
+    List<Integer> ids = some.stream().map(Prospect::broker).distinct().sorted().toList();
+    return ids.size() > 1
+        ? "brokers " + Words.list(ids) + ofSeveral
+        : (isOwn() ? "this node" : "broker " + ids.get(0)) + ofOne;
   }
 
   private String holders() {
@@ -178,7 +182,7 @@ record Shortfall(Turn turn, Prospect first, List<Prospect> some) {
           ? "A start would cut the other copies to match."
           : "If it leads them, the other copies are cut to match.";
     }
-    if (first.outlook() == Outlook.AT_RISK) {
+    if (first.outlook() != Outlook.LOST) {
       return "Unless a complete replica leads them first, acknowledged records are lost.";
     }
     return isReplicated()
@@ -188,7 +192,7 @@ record Shortfall(Turn turn, Prospect first, List<Prospect> some) {
 
   private Finding about(Impact impact, String outcome) {
     String what = Amounts.name(Prospect.partitionsOf(some));
-    String who = Words.capitalised(who());
+
     Map.Entry<Cause, String> fault =
         switch (first.lack()) {
           case MISSING ->
@@ -244,23 +248,33 @@ record Shortfall(Turn turn, Prospect first, List<Prospect> some) {
           case BEHIND ->
               Map.entry(
                   Cause.UNCLEAN_ELECTION,
-                  who + " is out of sync for " + what + ", and unclean elections are on.");
+                  who(" is", " are")
+                      + " out of sync for "
+                      + what
+                      + ", and unclean elections are on.");
           case AHEAD_OF_METADATA ->
               Map.entry(
                   Cause.METADATA_ROLLED_BACK,
-                  who + " has seen later leaders of " + what + " than the metadata has.");
+                  who(" has", " have")
+                      + " seen later leaders of "
+                      + what
+                      + " than the metadata has.");
           default ->
               Map.entry(
                   isOwn() ? Cause.REPLICA_BEHIND : Cause.LEADER_LOST_RECORDS,
-                  who
-                      + (isOwn() ? " lacks" : ", which leads them or would, has lost")
+                  who(
+                          isOwn() ? " lacks" : ", which leads them or would, has lost",
+                          ", which lead them or would, have lost")
                       + " records of "
                       + what
                       + " that "
                       + holders()
                       + (Prospect.holdersOf(some).size() > 1 ? " still have." : " still has."));
         };
-    return Finding.of(NodeCode.PARTITIONS_AT_RISK, impact, fault.getValue() + " " + outcome)
+    return Finding.of(
+            NodeCode.PARTITIONS_AT_RISK,
+            impact,
+            Words.capitalised(fault.getValue()) + " " + outcome)
         .causedBy(fault.getKey())
         .because(
             some.stream()

@@ -170,10 +170,7 @@ public final class Ledger {
               seen ->
                   seen.config().isController()
                       && Quorum.of(seen).isKnownDirectory(dynamicVotersOf(member)))
-          .flatMap(
-              seen ->
-                  logOf(seen.storage().metadataLog())
-                      .map(log -> log.from("the metadata log of " + seen.name())))
+          .flatMap(Ledger::logOf)
           .ifPresent(log -> logs.put(id, log));
     }
     // A dynamic voter that was formatted anew was seen, and has no vote.
@@ -182,14 +179,36 @@ public final class Ledger {
             .allMatch(
                 id ->
                     logs.containsKey(id)
-                        || holder(id)
-                            .filter(
-                                seen -> logOf(seen.member().storage().metadataLog()).isPresent())
-                            .isPresent());
+                        || holder(id).map(Holder::member).flatMap(Ledger::logOf).isPresent());
     logs.keySet().retainAll(voters);
-    return voters.isEmpty() || !allSeen
-        ? Optional.empty()
-        : Optional.of(new Ballot(logs, voters.size() / 2 + 1));
+    if (voters.isEmpty() || !allSeen) {
+      return Optional.empty();
+    }
+    int majority = voters.size() / 2 + 1;
+    return standingAlone(voters)
+        .filter(any -> logs.size() < majority)
+        .or(() -> Optional.of(new Ballot(logs, majority)));
+  }
+
+  /** A voter that was formatted anew with --standalone elects itself, and the rest follow it. */
+  private Optional<Ballot> standingAlone(Set<Integer> voters) {
+    for (int id : voters) {
+      Optional<Ballot> alone =
+          holder(id)
+              .map(Holder::member)
+              .filter(seen -> Quorum.of(seen).isSoleVoter())
+              .flatMap(Ledger::logOf)
+              .map(log -> new Ballot(Map.of(id, log), 1));
+      if (alone.isPresent()) {
+        return alone;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<ClusterMetadata> logOf(Member voter) {
+    return logOf(voter.storage().metadataLog())
+        .map(log -> log.from("the metadata log of " + voter.name()));
   }
 
   private static Optional<ClusterMetadata> logOf(Observed<ClusterMetadata> log) {

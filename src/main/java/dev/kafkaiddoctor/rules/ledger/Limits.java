@@ -60,6 +60,11 @@ record Limits(long millis, long bytes, boolean compacts) {
     return !compacts && bytes == NONE && (millis == NONE || now.toEpochMilli() - newest < millis);
   }
 
+  /** Whether more than their age may have taken a log's first records. */
+  boolean mayThin(LogExtent log) {
+    return compacts || log.bulk().bytes() >= bytes;
+  }
+
   /** A broker that was only asked tells neither age nor size, and may then exceed any limit. */
   boolean removeMoreThan(Limits others, LogExtent log, Instant now) {
     return log.hasRecords()

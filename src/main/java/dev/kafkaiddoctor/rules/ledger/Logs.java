@@ -42,10 +42,11 @@ public final class Logs {
       Epoch their = theirs.get(j);
       // After a restore of the metadata, two leaders have had one epoch. Retention moves the first.
       if (my.epoch() == their.epoch()
+          && !my.opensOtherwiseThan(their)
           && (my.startOffset() == their.startOffset()
               || (my.startOffset() > their.startOffset() ? i : j) == 0
-              || isPartial(mine)
-              || isPartial(theirs))) {
+              || isPartial(one)
+              || isPartial(other))) {
         return Math.min(agreed, Math.min(endOf(mine, i), endOf(theirs, j)));
       }
       if (my.epoch() >= their.epoch()) {
@@ -57,8 +58,9 @@ public final class Logs {
     return Math.min(agreed, Math.max(mine.get(0).startOffset(), theirs.get(0).startOffset()));
   }
 
-  private static boolean isPartial(List<Epoch> epochs) {
-    return epochs.get(epochs.size() - 1).epoch() == LiveLog.LATER;
+  /** Whether it is not known where its epochs begin. Kafka removes them from a deleted replica. */
+  private static boolean isPartial(LogExtent log) {
+    return log.epochs().isEmpty() || log.highestEpoch() == LiveLog.LATER;
   }
 
   private static List<Epoch> epochsOf(LogExtent log) {

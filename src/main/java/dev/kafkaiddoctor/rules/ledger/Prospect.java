@@ -34,6 +34,8 @@ public record Prospect(
     UNPROVED,
     /** Records are lost unless an election goes the right way. */
     AT_RISK,
+    /** The same, where every copy was seen, and so no more evidence or better order is to come. */
+    UNPREVENTED,
     LOST;
 
     public boolean isWorseThan(Outlook other) {

@@ -181,6 +181,9 @@ final class Prospects {
               row.replicas().size() > 1 ? Outlook.AT_RISK : Outlook.UNPROVED,
               Lack.AHEAD_OF_METADATA,
               self);
+      if (row.wasSeenAtRest()) {
+        prospect = worse(prospect, elected(row, own, lack));
+      }
     } else if (lack == Lack.OFFLINE) {
       prospect =
           row.prospect(
@@ -364,7 +367,7 @@ final class Prospects {
     if (worst.outlook() == Outlook.LOST && !certain) {
       return new Prospect(
           row.name(),
-          Outlook.AT_RISK,
+          row.wasSeenAtRest() ? Outlook.UNPREVENTED : Outlook.AT_RISK,
           worst.lack(),
           worst.broker(),
           worst.holders(),
@@ -402,7 +405,9 @@ final class Prospects {
                   : Outlook.UNPROVED,
               lack,
               self);
-    } else if (isLoss(lack) || lack == Lack.POSSIBLY_OLDER || lack == Lack.ASSIGNMENT_UNFETCHED) {
+    } else if (isLoss(lack)
+        || lack == Lack.ASSIGNMENT_UNFETCHED
+        || (lack == Lack.POSSIBLY_OLDER && !row.hasWitnessBeside(leader))) {
       worst = row.prospect(isLoss(lack) ? Outlook.LOST : Outlook.AT_RISK, lack, self);
     } else if (lack == Lack.UNCHECKED) {
       worst = row.prospect(Outlook.UNPROVED, lack, self);
@@ -453,16 +458,18 @@ final class Prospects {
 
   private Prospect compared(
       Row row, int leader, LiveLog log, int other, LiveLog theirs, boolean clean) {
+    List<Logs.Range> lacking = Logs.lacking(log.extent(), theirs.extent());
     if (isAhead(theirs.extent(), row) && turn.holderOf(other).filter(Holder::isRunning).isEmpty()) {
+      boolean cutsAcknowledged =
+          !lacking.isEmpty() && lacking.get(0).from() < theirs.highWatermark();
       return new Prospect(
           row.name(),
-          Outlook.AT_RISK,
+          cutsAcknowledged && row.wasSeenAtRest() ? Outlook.LOST : Outlook.AT_RISK,
           Lack.AHEAD_OF_METADATA,
           other,
           List.of(other),
           Optional.empty());
     }
-    List<Logs.Range> lacking = Logs.lacking(log.extent(), theirs.extent());
     if (lacking.isEmpty() && Logs.mayLackASegment(log.extent(), theirs.extent())) {
       return row.prospect(Outlook.UNPROVED, Lack.GAP, leader);
     }

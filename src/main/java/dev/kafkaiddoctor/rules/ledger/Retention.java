@@ -1,5 +1,6 @@
 package dev.kafkaiddoctor.rules.ledger;
 
+import dev.kafkaiddoctor.kafka.Numbers;
 import dev.kafkaiddoctor.kafka.PartitionName;
 import dev.kafkaiddoctor.model.ClusterMetadata;
 import dev.kafkaiddoctor.model.KafkaServer.LiveLog;
@@ -28,8 +29,14 @@ public final class Retention {
     OVERSIZED,
     /** Its limits remove records at once, and nothing shows that it ran with them. */
     OVERDUE,
+    /** By this host's clock, a running replica should long have deleted all that it has. */
+    CLOCKS_DIFFER,
     /** Another replica begins later than any limit explains, as after DeleteRecords or a loss. */
     BEGINS_LATER_ELSEWHERE,
+    /** This one begins a little later than a running one, as after a retention was raised. */
+    BEGINS_A_LITTLE_LATER,
+    /** It lacks more first records than that explains, and the others drop them once it leads. */
+    BEGINS_LATER,
     /** Another replica has removed what this node keeps, and a follower does as its leader. */
     SHORTER_ELSEWHERE,
     SHORTER_THAN_OTHERS,
@@ -37,6 +44,8 @@ public final class Retention {
     ROLLED_BACK,
     SHORTENED_BY_FILE
   }
+
+  private static final double USUAL_DIRTY_RATIO = 0.5;
 
   private final Turn turn;
   private final ClusterMetadata cluster;
@@ -137,7 +146,7 @@ public final class Retention {
             .is(lag -> !lag.equals("0"))
         || policies
             .on(self, topic, Keys.DIRTY_RATIO, Keys.DEFAULT_DIRTY_RATIO)
-            .is(ratio -> ratio.matches("1.*|0?\\.(5\\d*[1-9]|[6-9]).*"))
+            .is(ratio -> Numbers.parseFraction(ratio).orElse(0.0) > USUAL_DIRTY_RATIO)
         || policies.defaultOn(self, Keys.CLEANER).is("false"::equalsIgnoreCase);
   }
 
@@ -190,22 +199,35 @@ public final class Retention {
 
   /** Followers move the start of their logs up to their leader's, whichever of the two leads. */
   private Outcome against(int other, PartitionName name, LogExtent log, Limits own) {
-    Optional<LogExtent> theirLog = turn.logOf(other, name).map(LiveLog::extent);
-    Optional<LogExtent> atStake =
-        log.hasRecords() ? Optional.of(log) : theirLog.filter(LogExtent::hasRecords);
-    if (atStake.isEmpty()) {
+    Optional<LiveLog> live = turn.logOf(other, name);
+    Optional<LogExtent> theirLog = live.map(LiveLog::extent);
+    // The node's limits also apply to what it has yet to fetch.
+    Optional<LogExtent> toFetch =
+        theirLog.filter(
+            its -> its.hasRecords() && (!log.hasRecords() || its.endOffset() > log.endOffset()));
+    if (!log.hasRecords() && toFetch.isEmpty()) {
       return Outcome.AS_BEFORE;
     }
     boolean beginsLater =
         log.hasRecords()
             && theirLog.filter(its -> its.startOffset() > log.startOffset()).isPresent();
     Optional<Limits> theirs = on(other, name.topic());
+    Instant now = turn.member().time();
+    if (theirs.isPresent()
+        && Stream.concat(Stream.of(log), toFetch.stream())
+            .anyMatch(atStake -> own.removeMoreThan(theirs.get(), atStake, now))) {
+      return Outcome.SHORTER_THAN_OTHERS;
+    }
+    // A replica that is stopped may just not have heard of DeleteRecords.
+    Outcome ofItsFront =
+        live.filter(any -> turn.isSeenUp(other))
+            .map(its -> ofItsFront(log, its, theirs.orElse(own)))
+            .orElse(Outcome.AS_BEFORE);
+    if (ofItsFront != Outcome.AS_BEFORE) {
+      return ofItsFront;
+    }
     if (theirs.isEmpty()) {
       return beginsLater || !log.hasRecords() ? Outcome.UNCOMPARED : Outcome.AS_BEFORE;
-    }
-    Instant now = turn.member().time();
-    if (own.removeMoreThan(theirs.get(), atStake.get(), now)) {
-      return Outcome.SHORTER_THAN_OTHERS;
     }
     if (!beginsLater) {
       return Outcome.AS_BEFORE;
@@ -219,6 +241,40 @@ public final class Retention {
             || !own.keepSomeBefore(theirLog.orElseThrow().startOffset(), log, now)
         ? Outcome.AS_BEFORE
         : Outcome.BEGINS_LATER_ELSEWHERE;
+  }
+
+  /** A follower never fetches what lies before its own start. */
+  private Outcome ofItsFront(LogExtent log, LiveLog theirs, Limits limits) {
+    long start = log.startOffset();
+    LogExtent other = theirs.extent();
+    if (other.hasRecords()
+        && theirs.youngFrom() >= other.endOffset()
+        && hasLongExpired(log, limits)) {
+      return Outcome.CLOCKS_DIFFER;
+    }
+    if (other.startOffset() >= start
+        || other.epochs().isEmpty()
+        || log.beginsElsewhere()
+        || limits.mayThin(log)) {
+      return Outcome.AS_BEFORE;
+    }
+    long keptFrom = theirs.youngFrom();
+    if (keptFrom < 0 && limits.keepSomeBefore(start, other, turn.member().time())) {
+      keptFrom = other.startOffset();
+    } else if (keptFrom < 0) {
+      return other.oldestTimestamp() < 0 ? Outcome.UNCOMPARED : Outcome.AS_BEFORE;
+    }
+    if (keptFrom >= start) {
+      return Outcome.AS_BEFORE;
+    }
+    return start - keptFrom >= log.bulk().front().segmentEnd() - start
+        ? Outcome.BEGINS_LATER
+        : Outcome.BEGINS_A_LITTLE_LATER;
+  }
+
+  private boolean hasLongExpired(LogExtent log, Limits limits) {
+    long surelyPast = turn.member().time().minus(LiveLog.CLOCKS_AGREE_WITHIN).toEpochMilli();
+    return log.lastTimestamp() > 0 && surelyPast - log.lastTimestamp() > limits.millis();
   }
 
   private Optional<Limits> on(int broker, String topic) {

@@ -41,6 +41,31 @@ record Row(
     return turn.logOf(broker, name);
   }
 
+  /** Whether every replica is stopped, and was read from its disks. */
+  boolean wasSeenAtRest() {
+    return turn.isCurrent()
+        && replicas.stream()
+            .allMatch(
+                id ->
+                    turn.holderOf(id).filter(node -> !node.isRunning()).isPresent()
+                        && logOf(id).isPresent());
+  }
+
+  /** Whether another replica that is in sync was seen, on the disk on which it last ran. */
+  boolean hasWitnessBeside(int broker) {
+    return cluster.history().isPresent()
+        && state.isr().stream()
+            .filter(other -> other != broker && logOf(other).isPresent())
+            .flatMap(
+                other ->
+                    turn.holderOf(other).flatMap(node -> node.servedFrom(name, cluster)).stream())
+            .anyMatch(
+                copy ->
+                    copy.holder().member().storage().writtenLog().isPresent()
+                        && !copy.holder().isBehindItsLastRun(cluster)
+                        && !copy.holder().hasOutlived(copy.dir(), cluster));
+  }
+
   /** The other brokers that Kafka takes to have every acknowledged record. */
   List<Integer> holdersBeside(int broker) {
     return state.complete().stream().filter(other -> other != broker).toList();

@@ -202,7 +202,7 @@ public record UnformattedStorage(Kind kind, String reason) {
   static boolean losesLastCopy(Turn turn) {
     // With no word from the cluster, fstab or the baseline is all there is, and it says "data".
     return turn.authority().isEmpty()
-        || missing(turn).stream().anyMatch(each -> each.outlook() == Outlook.LOST);
+        || missing(turn).stream().anyMatch(each -> each.outlook().isWorseThan(Outlook.AT_RISK));
   }
 
   private static List<Prospect> missing(Turn turn) {

@@ -216,7 +216,11 @@ record StoredState(
               new More(
                   each(
                       more.logs(),
-                      log -> new Log(StoredStorage.Tail.of(log.extent()), log.highWatermark())),
+                      log ->
+                          new Log(
+                              StoredStorage.Tail.of(log.extent()),
+                              log.highWatermark(),
+                              Optional.of(log.youngFrom()).filter(offset -> offset != -1))),
                   more.settings(),
                   more.sharedMetadata(),
                   Optional.of(more.displacedVoters()).filter(ids -> !ids.isEmpty()))));
@@ -227,7 +231,9 @@ record StoredState(
           details.orElseGet(
               () ->
                   new More(
-                      each(ledLogs.orElse(Map.of()), tail -> new Log(tail, tail.endOffset())),
+                      each(
+                          ledLogs.orElse(Map.of()),
+                          tail -> new Log(tail, tail.endOffset(), Optional.empty())),
                       Observed.notAsked(),
                       -1,
                       Optional.empty()));
@@ -239,7 +245,10 @@ record StoredState(
           appliedOffset,
           fromDisk.orElse(false),
           new KafkaServer.Details(
-              each(more.logs, log -> new LiveLog(log.tail.read(), log.highWatermark)),
+              each(
+                  more.logs,
+                  log ->
+                      new LiveLog(log.tail.read(), log.highWatermark, log.youngFrom.orElse(-1L))),
               more.settings,
               more.sharedMetadata,
               more.displacedVoters.orElse(Set.of())));
@@ -252,5 +261,5 @@ record StoredState(
       long sharedMetadata,
       Optional<Set<Integer>> displacedVoters) {}
 
-  record Log(StoredStorage.Tail tail, long highWatermark) {}
+  record Log(StoredStorage.Tail tail, long highWatermark, Optional<Long> youngFrom) {}
 }

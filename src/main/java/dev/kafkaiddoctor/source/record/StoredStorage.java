@@ -236,7 +236,7 @@ record StoredStorage(
           log.lastEpoch(),
           log.lastTimestamp(),
           log.highestProducerId(),
-          each(log.epochs(), term -> new Term(term.epoch(), term.startOffset())),
+          each(log.epochs(), Term::of),
           Optional.of(log.checked()),
           Optional.of(each(log.flaws(), Hole::of)),
           Optional.of(log.digest()),
@@ -252,7 +252,7 @@ record StoredStorage(
           lastEpoch,
           lastTimestamp,
           highestProducerId,
-          each(epochs, term -> new Epoch(term.epoch, term.startOffset)),
+          each(epochs, term -> new Epoch(term.epoch, term.startOffset, term.opening.orElse(-1L))),
           checked.orElse(Checked.LAST_BATCH),
           each(flaws.orElse(List.of()), Hole::read),
           digest.orElse(-1L),
@@ -300,7 +300,12 @@ record StoredStorage(
 
   record Beginning(long offset, long timestamp, long segmentEnd, long staleStart) {}
 
-  record Term(int epoch, long startOffset) {}
+  record Term(int epoch, long startOffset, Optional<Long> opening) {
+    static Term of(Epoch term) {
+      return new Term(
+          term.epoch(), term.startOffset(), Optional.of(term.opening()).filter(sum -> sum != -1));
+    }
+  }
 
   record Hole(
       Flaw.Kind kind, long from, long to, long cutTo, String file, Optional<Boolean> fatal) {

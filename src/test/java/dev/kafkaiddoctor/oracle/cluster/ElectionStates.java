@@ -64,6 +64,18 @@ class ElectionStates extends Trials {
     trial.assertRefused(2, Harm.LAST_COPY_LOST);
   }
 
+  /** Kafka fences the brokers of a stale ISR one by one, and any of them may be the last. */
+  @Cases(always = STATIC_3_9, oracle = STATIC_3_6)
+  void noOrderKeepsAWipedReplicaFromLeadingAfterAPowerCut(String version, Mode mode) {
+    begin(Topology.of(version, mode, 1, 2)).withRecordsOn(1, 2).kill(101, 1, 2);
+    trial.reformat(1);
+
+    JsonReport report = trial.diagnoseAll();
+
+    assertThat(report.safeToStart()).as("%s", report).isEqualTo("false");
+    assertThat(report.toString()).contains("No order of starts is safe", "recover");
+  }
+
   /** The usual way to get a partition back online, which leaves its records on the dead broker. */
   @Cases(
       always = STATIC_4,

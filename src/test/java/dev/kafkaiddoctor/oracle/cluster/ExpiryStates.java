@@ -71,8 +71,8 @@ class ExpiryStates extends Trials {
     return index;
   }
 
-  private void keepAMonthOnTwo(String version, Mode mode) {
-    begin(eager(version, mode, 2).with("log.retention.hours", -1));
+  private void keepAMonthOnTwo(String version, Mode mode, int retentionHours) {
+    begin(eager(version, mode, 2).with("log.retention.hours", retentionHours));
     trial.cluster.found();
     trial.workload.createSurely(TOPIC, List.of(List.of(1, 2)), ROLLING);
     trial.workload.writeAt(new TopicPartition(TOPIC, 0), Instant.now().minus(Duration.ofDays(30)));
@@ -118,7 +118,7 @@ class ExpiryStates extends Trials {
 
   @Cases(always = STATIC_4, oracle = ZOOKEEPER_3_9)
   void theLeaderHasItsRetentionBackAfterItLostTheOldestRecords(String version, Mode mode) {
-    keepAMonthOnTwo(version, mode);
+    keepAMonthOnTwo(version, mode, -1);
     trial.stop(2, 1);
     trial.host(1).node.set("log.retention.hours", 168);
     trial.start(1);
@@ -189,7 +189,7 @@ class ExpiryStates extends Trials {
 
   @Cases(always = STATIC_4, oracle = ZOOKEEPER_3_9)
   void aNewDiskGetsAConfigWithoutTheLine(String version, Mode mode) {
-    keepAMonthOnTwo(version, mode);
+    keepAMonthOnTwo(version, mode, -1);
     trial.stop(1);
     trial.reformat(1);
     assertThat(trial.host(1).guard().safeToStart()).isEqualTo("true");
@@ -238,7 +238,7 @@ class ExpiryStates extends Trials {
 
   @Cases(always = STATIC_4, oracle = ZOOKEEPER_3_9)
   void theLeaderHasExpiredWhatItsFollowerKeeps(String version, Mode mode) {
-    keepAMonthOnTwo(version, mode);
+    keepAMonthOnTwo(version, mode, -1);
     trial.stop(2, 1);
     trial.host(1).node.set("log.retention.hours", 168);
     trial.start(1);
@@ -298,22 +298,157 @@ class ExpiryStates extends Trials {
       always = STATIC_4,
       oracle = {STATIC_3_9, STATIC_3_6})
   void aRestartDropsTheDynamicRetentionWithAThreadCount(String version, Mode mode) {
-    begin(eager(version, mode).with("background.threads", 2)).cluster.found();
-    assertThat(trial.workload.configure("", "log.retention.ms", -1)).isTrue();
-    trial.workload.createSurely(TOPIC, List.of(List.of(1)), ROLLING);
-    trial.workload.writeAt(new TopicPartition(TOPIC, 0), Instant.now().minus(Duration.ofDays(30)));
-    for (int count : List.of(4, 8)) {
-      trial.cluster.await(
-          "more threads", () -> trial.workload.configure("", "background.threads", count));
-      trial.write(1);
-    }
-    trial.stop(1);
+    stopWithAThreadCountDoubledTwice(version, mode);
     trial.host(1).node.set("background.threads", 8);
     trial.assertSafe(1);
     trial.stop(1);
     trial.host(1).node.set("background.threads", 2);
 
     assertRefusedAndThenLost("half to double");
+  }
+
+  @Cases(always = STATIC_4)
+  void aRecoveryDoesNotCountOnADynamicRetentionThatIsDropped(String version, Mode mode) {
+    stopWithAThreadCountDoubledTwice(version, mode);
+    Rescue rescue = new Rescue(trial, "rescue");
+    trial.stopVoters();
+    trial.host(101).wipe();
+
+    assertThat(rescue.tryToPlan().report().errorText()).contains("half to double");
+    trial.host(1).node.set("background.threads", 8);
+    rescue.plan();
+    rescue.applyAndStart(1);
+    trial.awaitEveryRecord();
+  }
+
+  @Cases(
+      always = STATIC_4 + ",log.cleaner.threads,all",
+      oracle = {STATIC_4 + ",num.io.threads,1", STATIC_3_9 + ",num.replica.fetchers,1"})
+  void anyThreadCountTakesARetentionOfAnyLevelWithIt(
+      String version, Mode mode, String key, String level) {
+    stopWithAThreadCountDoubledTwice(version, mode, key, level.replace("all", ""));
+
+    assertRefusedAndThenLost("half to double");
+  }
+
+  @Cases(
+      always = STATIC_4 + ",-1",
+      oracle = {STATIC_4 + ",2160", ZOOKEEPER_3_9 + ",2160"})
+  void aFollowerRanWithAShortRetentionThatIsSinceCorrected(String version, Mode mode, int hours) {
+    keepAMonthOnTwo(version, mode, hours);
+    trial.stop(1);
+    Path first = segments().get(0);
+    trial.host(1).node.set("log.retention.hours", 24);
+    trial.start(1);
+    trial.cluster.await("its first segment to go", () -> !Files.exists(first));
+    trial.stop(1);
+    trial.host(1).node.set("log.retention.hours", hours);
+
+    JsonReport report = trial.host(1).guard();
+    trial.start(1);
+    trial.awaitInSync(1, 2);
+    trial.stop(2);
+
+    awaitALoss();
+    assertThat(report.exit()).as("%s", report).isEqualTo(78);
+    assertThat(report.toString()).contains("lacks the oldest records");
+  }
+
+  @Cases(always = STATIC_4, oracle = ZOOKEEPER_3_9)
+  void aFollowerHasOnlyExpiredSoonerThanItsLeader(String version, Mode mode) {
+    begin(eager(version, mode, 2));
+    trial.host(2).node.set("log.retention.check.interval.ms", DAY);
+    trial.cluster.found();
+    trial.workload.createSurely(TOPIC, List.of(List.of(2, 1)), ROLLING);
+    trial.workload.writeAt(new TopicPartition(TOPIC, 0), Instant.now().minus(Duration.ofDays(8)));
+    trial.write(2);
+    trial.cluster.await(
+        "its first segment to go", () -> !segments().get(0).endsWith("0".repeat(20) + ".log"));
+    trial.stop(1);
+
+    JsonReport report = trial.host(1).guard();
+
+    assertThat(report.safeToStart()).as("%s", report).isEqualTo("true");
+  }
+
+  /** Brokers that never check their retention stand in for those whose clocks are right. */
+  @Cases(always = STATIC_4, oracle = ZOOKEEPER_3_9)
+  void byThisHostsClockAllThatTheLeaderKeepsHasExpired(String version, Mode mode) {
+    begin(
+            Topology.of(version, mode, 1, 2)
+                .with("log.retention.check.interval.ms", DAY)
+                .with("log.initial.task.delay.ms", DAY))
+        .cluster
+        .found();
+    trial.workload.createSurely(TOPIC, List.of(List.of(2, 1)));
+    trial.workload.writeAt(new TopicPartition(TOPIC, 0), Instant.now().minus(Duration.ofDays(8)));
+    trial.stop(1);
+    Io.delete(trial.host(1).logDirs().get(0).resolve("replication-offset-checkpoint"));
+
+    JsonReport report = trial.host(1).guard();
+
+    assertThat(report.toString()).contains("this host's clock");
+    assertThat(report.safeToStart()).isEqualTo("null");
+  }
+
+  @Cases(always = STATIC_4, oracle = ZOOKEEPER_3_9)
+  void aNewLimitOnSizeIsBelowWhatTheFollowerWillFetch(String version, Mode mode) {
+    keepAMonthOnTwo(version, mode, -1);
+    trial.stop(1);
+    trial.write(12);
+    trial.host(1).node.set("log.retention.bytes", 500);
+
+    JsonReport report = trial.host(1).guard();
+    trial.start(1);
+    trial.awaitInSync(1, 2);
+    trial.stop(2);
+
+    awaitALoss();
+    assertThat(report.exit()).as("%s", report).isEqualTo(78);
+  }
+
+  private void stopWithAThreadCountDoubledTwice(String version, Mode mode) {
+    stopWithAThreadCountDoubledTwice(version, mode, "background.threads", "");
+  }
+
+  private void stopWithAThreadCountDoubledTwice(
+      String version, Mode mode, String key, String levelOfRetention) {
+    begin(
+            eager(version, mode)
+                .with(key, 2)
+                .with("log.cleaner.enable", true)
+                .with("log.cleaner.dedupe.buffer.size", 16 << 20))
+        .cluster
+        .found();
+    assertThat(trial.workload.configure(levelOfRetention, "log.retention.ms", -1)).isTrue();
+    trial.workload.createSurely(TOPIC, List.of(List.of(1)), ROLLING);
+    trial.workload.writeAt(new TopicPartition(TOPIC, 0), Instant.now().minus(Duration.ofDays(30)));
+    for (int count : List.of(4, 8)) {
+      trial.cluster.await("the thread count", () -> trial.workload.configure("", key, count));
+      trial.write(1);
+    }
+    trial.stop(1);
+  }
+
+  @Cases(always = ZOOKEEPER_3_9)
+  void aRestoreKeepsARetentionThatZooKeeperStillHas(String version, Mode mode) {
+    Rescue rescue = new Rescue(begin(eager(version, mode)), "rescue");
+    trial.cluster.found();
+    trial.workload.createSurely(TOPIC, List.of(List.of(1)), ROLLING);
+    trial.workload.createSurely("other", List.of(List.of(1)));
+    Path backup = rescue.folder.resolve("kafka.backup");
+    rescue.backUp(trial.host(1), backup).succeeded();
+    setRetention("-1");
+    trial.workload.writeAt(new TopicPartition(TOPIC, 0), Instant.now().minus(Duration.ofDays(30)));
+    trial.workload.writeToAll(2);
+    trial.stop(1);
+    trial.cluster.zooKeeper.delete("/brokers/topics/other");
+
+    rescue.plan("--backup=" + backup);
+    rescue.applyAndStart(1);
+
+    IntStream.range(0, 5).forEach(any -> LiveCluster.pause());
+    trial.awaitEveryRecord();
   }
 
   @Cases(always = STATIC_4)

@@ -41,6 +41,7 @@ class FaultSequencesIT {
           .as("cannot tell of a whole cluster, in percent")
           .isLessThan(5);
       assertThat(board.percentWronglyRefused()).as("wrong refusals, likewise").isLessThan(2);
+      assertThat(board.percentOfRecordsBack()).as("records back").isGreaterThanOrEqualTo(98);
     }
     assertThat(board.seedsWithRecovery(one -> one.outcome() == Recovery.Outcome.FAILED))
         .as("failed recoveries")

@@ -230,6 +230,29 @@ class MetadataStates extends Trials {
     assertThat(report.toString()).contains("its own only voter");
   }
 
+  @Cases(always = DYNAMIC_4, oracle = DYNAMIC_3_9)
+  void theOnlyVoterOfAStoppedClusterIsFormattedStandalone(String version, Mode mode) {
+    begin(Topology.of(version, mode, 1, 1)).withRecordsOn(1).stop(1, 101);
+    trial.host(101).wipe();
+    trial.cluster.format(trial.host(101), Lab.OUR_ID, "--standalone");
+
+    assertThat(trial.diagnoseAll().safeToStart()).isEqualTo("false");
+    trial.start(101);
+    trial.assertRefused(1, Harm.RECORDS_UNSERVED);
+  }
+
+  @Cases(always = STATIC_4, oracle = STATIC_3_9)
+  void aBrokersMetadataLogIsCutShortInAPowerCut(String version, Mode mode) {
+    begin(Topology.of(version, mode, 1, 2)).withRecordsOn(1, 2).kill(101, 1, 2);
+    Io.write(Disks.segments(trial.host(1).metadataLog()).get(0), "");
+
+    JsonReport report = trial.diagnoseAll();
+
+    assertThat(report.safeToStart()).as("%s", report).isEqualTo("true");
+    trial.start(101, 1, 2);
+    trial.awaitEveryRecord();
+  }
+
   @Cases(always = DYNAMIC_3_9)
   void theFirstBatchOfABrokersMetadataLogHasNoLength(String version, Mode mode) {
     begin(Topology.of(version, mode, 1, 1)).withRecordsOn(1).stop(1);

@@ -8,6 +8,7 @@ import dev.kafkaiddoctor.lab.Cases;
 import dev.kafkaiddoctor.lab.Io;
 import dev.kafkaiddoctor.lab.JsonReport;
 import dev.kafkaiddoctor.lab.Lab;
+import dev.kafkaiddoctor.lab.ZooKeeperNode;
 import dev.kafkaiddoctor.oracle.cluster.Topology.Mode;
 import dev.kafkaiddoctor.recover.Part;
 import dev.kafkaiddoctor.recover.RecoveryPlan;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.record.internal.MutableRecordBatch;
 
@@ -386,6 +388,51 @@ class RecoveryStates extends Trials {
         host -> Io.delete(host.directoryOf(PARTITION).resolve("partition.metadata")));
 
     assertThat(rescue.tryToPlan("--merge").report().errorText()).contains("two-histories");
+  }
+
+  @Cases(always = STATIC_4 + ",1", oracle = STATIC_3_9 + ",2")
+  void aLostFirstSegmentIsNotTakenForATier(String version, Mode mode, int shortened) {
+    begin(Topology.of(version, mode, 1, 2)).useTieredStorage();
+    trial.host(2).node.unset("remote.log.storage.system.enable");
+    trial.withRecordsOn(ROLLING, 1, 2).write(3).stop(2, 1, 101);
+    Disks.entries(trial.host(shortened).directoryOf(PARTITION)).stream()
+        .filter(file -> file.getFileName().toString().startsWith("0".repeat(20)))
+        .forEach(Io::delete);
+    rescue.loseAllMetadata();
+
+    RecoveryPlan.Topic topic =
+        rescue.plan().topics().stream()
+            .filter(each -> each.name().equals(TOPIC))
+            .findFirst()
+            .orElseThrow();
+
+    assertThat(topic.partitions().get(0).leader()).isEqualTo(3 - shortened);
+    assertThat(topic.configs()).doesNotContainKey("remote.storage.enable");
+    rescue.applyAndStart(1, 2);
+    trial.awaitEveryRecord();
+  }
+
+  @Cases(always = ZOOKEEPER_3_9)
+  void twoLeadersHaveWrittenUnderOneEpoch(String version, Mode mode) {
+    begin(Topology.of(version, mode, 0, 2)).withRecordsOn(1, 2);
+    ZooKeeperNode zooKeeper = trial.cluster.zooKeeper;
+    Path older = trial.cluster.lab.folder().resolve("older");
+    Disks.copy(zooKeeper.folder(), older);
+    trial.stop(1);
+    trial.write(4).kill(2);
+    zooKeeper.kill();
+    Disks.empty(zooKeeper.folder());
+    Disks.copy(older, zooKeeper.folder());
+    zooKeeper.start();
+    // In place of waiting for the restored sessions to expire.
+    List.of("/controller", "/brokers/ids/1", "/brokers/ids/2").forEach(zooKeeper::delete);
+    trial.start(1);
+    trial.write(2).stop(1);
+    assertThat(Stream.of(1, 2).map(id -> Disks.batches(segments(id).get(0)).get(1)))
+        .extracting(MutableRecordBatch::partitionLeaderEpoch)
+        .containsExactly(1, 1);
+
+    assertThat(rescue.tryToPlan().report().errorText()).contains("two-histories", "offset 1 on");
   }
 
   private Path stopWithRecordsInATier(String version, Mode mode) {

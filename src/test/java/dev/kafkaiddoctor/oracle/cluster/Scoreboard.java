@@ -195,12 +195,24 @@ final class Scoreboard {
         .toList();
   }
 
+  /** Of those on a given disk, with every refusal and accepted loss counted against it. */
+  synchronized double percentOfRecordsBack() {
+    return 100.0
+        * allRecoveries().stream().mapToInt(Recovery.Result::back).sum()
+        / Math.max(1, allRecoveries().stream().mapToInt(Recovery.Result::held).sum());
+  }
+
+  private List<Recovery.Result> allRecoveries() {
+    return recoveries.values().stream().flatMap(List::stream).toList();
+  }
+
   private String recoveryTable() {
-    List<Recovery.Result> all = recoveries.values().stream().flatMap(List::stream).toList();
+    List<Recovery.Result> all = allRecoveries();
     Stream<String> headings =
         Stream.concat(
             Stream.of(Outcome.values()).map(one -> one.heading),
-            Stream.of("Records back, of those on a given disk", "The same, where applied"));
+            Stream.of(
+                "Records back, of those on a given disk", "The same, where no option was needed"));
     StringBuilder text = new StringBuilder("\n" + line("`recover` was run", "Runs", headings));
     text.append("|---".repeat(Outcome.values().length + 4)).append("|\n");
     for (Moment moment : Moment.values()) {
@@ -209,7 +221,7 @@ final class Scoreboard {
           Stream.of(Outcome.values())
               .map(outcome -> runs.stream().filter(one -> one.outcome() == outcome).count());
       List<Recovery.Result> applied =
-          runs.stream().filter(one -> one.outcome().isApplied()).toList();
+          runs.stream().filter(one -> one.outcome() == Outcome.APPLIED).toList();
       text.append(
           line(
               moment.heading,

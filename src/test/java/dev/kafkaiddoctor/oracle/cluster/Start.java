@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.kafkaiddoctor.lab.JsonReport;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -58,6 +59,7 @@ final class Start {
   private final Set<String> onAnyDisk;
   private final Set<TopicPartition> hadDirectory;
   private final Set<String> servedBefore;
+  private final Set<String> missedByItsLeader = new HashSet<>();
   private final Map<Host, Set<String>> marksBefore;
 
   Start(LiveCluster cluster, Workload workload, Host host) {
@@ -76,6 +78,7 @@ final class Start {
     onItsDisks = Disks.records(host.logDirs());
     onAnyDisk = cluster.recordsOnAnyDisk();
     servedBefore = cluster.served();
+    noteWhatLeadersLack();
     marksBefore =
         cluster.hosts.stream().collect(toMap(one -> one, one -> Disks.marks(one.metadataLog())));
     hadDirectory =
@@ -89,6 +92,26 @@ final class Start {
             .map(one -> one.node.address())
             .collect(joining(","));
     report = running.isEmpty() ? host.diagnose() : host.diagnose("--bootstrap-server=" + running);
+  }
+
+  /** A replica with a hole takes over when the whole one stops, and not when that starts again. */
+  private void noteWhatLeadersLack() {
+    List<View> views = cluster.views().distinct().toList();
+    for (Host leader : cluster.brokers()) {
+      Set<String> held = leader.isRunning() ? Disks.liveRecords(leader.logDirs()) : null;
+      Optional<String> address = Optional.of(leader.node.address());
+      workload
+          .acknowledged()
+          .forEach(
+              (value, partition) -> {
+                if (held != null
+                    && !held.contains(value)
+                    && !views.isEmpty()
+                    && views.stream().allMatch(view -> view.leaderOf(partition).equals(address))) {
+                  missedByItsLeader.add(value);
+                }
+              });
+    }
   }
 
   /**
@@ -170,7 +193,7 @@ final class Start {
           }
           boolean waits = view.awaitsAbsentReplica(partition);
           Harm harm = null;
-          if (writtenOff.contains(value)
+          if ((writtenOff.contains(value) || missedByItsLeader.contains(value))
               && kept.contains(value)
               && own.contains(partition)
               && !waits

@@ -26,11 +26,14 @@ abstract class Trials {
 
   @BeforeEach
   void name(TestInfo test) {
-    name = test.getTestMethod().orElseThrow().getName();
+    // The cases of one test run side by side, and each needs a folder of its own.
+    name =
+        test.getTestMethod().orElseThrow().getName()
+            + test.getDisplayName().replaceAll("\\W+", "-");
   }
 
   Trial begin(Topology topology) {
-    trial = new Trial(name + "-" + topology.version() + "-" + topology.mode(), topology);
+    trial = new Trial(name, topology);
     return trial;
   }
 }

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import dev.kafkaiddoctor.kafka.PartitionName;
 import dev.kafkaiddoctor.model.KafkaServer.LiveLog;
+import dev.kafkaiddoctor.model.Keys;
 import dev.kafkaiddoctor.model.LogExtent;
 import dev.kafkaiddoctor.model.LogExtent.Epoch;
 import dev.kafkaiddoctor.source.read.wire.KafkaApi;
@@ -16,7 +18,9 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.apache.kafka.common.message.FetchRequestData.FetchPartition;
 import org.apache.kafka.common.message.FetchRequestData.FetchTopic;
 import org.apache.kafka.common.message.FetchResponseData.FetchableTopicResponse;
@@ -49,37 +53,107 @@ final class LiveLogs {
   Map<PartitionName, LiveLog> ask() throws WireException {
     List<PartitionName> all = List.copyOf(own.keySet());
     for (int from = 0; from < all.size(); from += AT_ONCE) {
-      Map<PartitionName, Integer> epochs =
-          askEnds(all.subList(from, Math.min(all.size(), from + AT_ONCE)));
+      List<PartitionName> some = all.subList(from, Math.min(all.size(), from + AT_ONCE));
+      Map<PartitionName, Integer> epochs = askEnds(some);
       for (int round = 0; round < MOST_ROUNDS && !epochs.isEmpty(); round++) {
         epochs = askEpochs(epochs);
       }
+      askAges(some);
     }
     return found;
   }
 
   /** Returns the epoch to ask about first, for each log that has records. */
   private Map<PartitionName, Integer> askEnds(List<PartitionName> partitions) throws WireException {
+    Map<PartitionName, Integer> epochs = new HashMap<>();
+    offsetsAt(partitions, any -> LATEST)
+        .forEach(
+            (name, end) -> {
+              if (end >= 0) {
+                found.put(name, new LiveLog(LogExtent.between(0, end, -1, List.of()), 0));
+              }
+              if (end > 0) {
+                epochs.put(name, Math.max(0, requireNonNull(own.get(name)).lastEpoch()));
+              }
+            });
+    return epochs;
+  }
+
+  /**
+   * Asks where the records begin that are young enough to be kept, wherever the broker has some
+   * that the node lacks at its start, or would expire. Replicas roll at different offsets, so their
+   * starts alone prove nothing.
+   */
+  private void askAges(List<PartitionName> partitions) throws WireException {
+    long now = System.currentTimeMillis();
+    Map<String, Long> oldestKept = new HashMap<>();
+    api.topicSettings(
+            partitions.stream()
+                .filter(name -> hasMore(name, now - LiveLog.CLOCKS_AGREE_WITHIN.toMillis()))
+                .map(PartitionName::topic)
+                .collect(toSet()),
+            Set.of(Keys.RETENTION_MS))
+        .forEach(
+            (topic, configs) -> {
+              String millis = configs.getOrDefault(Keys.RETENTION_MS, "");
+              oldestKept.put(
+                  topic,
+                  millis.matches("\\d{1,18}") ? Math.max(0, now - Long.parseLong(millis)) : 0);
+            });
+    ToLongFunction<PartitionName> since = name -> oldestKept.getOrDefault(name.topic(), 0L);
+    offsetsAt(
+            partitions.stream()
+                .filter(name -> oldestKept.containsKey(name.topic()))
+                .filter(name -> hasMore(name, since.applyAsLong(name)))
+                .toList(),
+            since)
+        .forEach(
+            (name, first) ->
+                found.computeIfPresent(
+                    name,
+                    (any, log) ->
+                        new LiveLog(
+                            log.extent(),
+                            log.highWatermark(),
+                            first < 0 ? log.extent().endOffset() : first)));
+  }
+
+  /** Than the node will have, if it deletes a log that ends before that time. */
+  private boolean hasMore(PartitionName name, long oldestKept) {
+    LiveLog theirs = found.get(name);
+    LogExtent mine = requireNonNull(own.get(name));
+    return theirs != null
+        && !theirs.extent().epochs().isEmpty()
+        && !mine.beginsElsewhere()
+        && theirs.extent().startOffset()
+            < (mine.lastTimestamp() < oldestKept ? mine.endOffset() : mine.startOffset());
+  }
+
+  /** The first offset from each one's time on, or -1 where there is none. */
+  private Map<PartitionName, Long> offsetsAt(
+      List<PartitionName> partitions, ToLongFunction<PartitionName> time) throws WireException {
+    if (partitions.isEmpty()) {
+      return Map.of();
+    }
     List<ListOffsetsTopic> topics = new ArrayList<>();
     byTopic(
             partitions,
             name ->
-                new ListOffsetsPartition().setPartitionIndex(name.partition()).setTimestamp(LATEST))
+                new ListOffsetsPartition()
+                    .setPartitionIndex(name.partition())
+                    .setTimestamp(time.applyAsLong(name)))
         .forEach(
             (topic, its) -> topics.add(new ListOffsetsTopic().setName(topic).setPartitions(its)));
-    Map<PartitionName, Integer> epochs = new HashMap<>();
+    Map<PartitionName, Long> offsets = new HashMap<>();
     for (ListOffsetsTopicResponse topic : api.listOffsets(topics).topics()) {
-      for (ListOffsetsPartitionResponse end : topic.partitions()) {
-        PartitionName name = PartitionName.of(topic.name(), end.partitionIndex());
-        if (end.errorCode() == 0 && end.offset() >= 0 && own.containsKey(name)) {
-          found.put(name, new LiveLog(LogExtent.between(0, end.offset(), -1, List.of()), 0));
-          if (end.offset() > 0) {
-            epochs.put(name, Math.max(0, own.get(name).lastEpoch()));
-          }
+      for (ListOffsetsPartitionResponse said : topic.partitions()) {
+        PartitionName name = PartitionName.of(topic.name(), said.partitionIndex());
+        if (said.errorCode() == 0 && own.containsKey(name)) {
+          offsets.put(name, said.offset());
         }
       }
     }
-    return epochs;
+    return offsets;
   }
 
   /** As a follower finds where to cut its log. Returns the epochs to ask about next. */

@@ -113,7 +113,8 @@ final class TopicsReplay {
     String key = compactString(configRecord);
     if (type == TOPIC_RESOURCE
         ? Keys.TOPIC_POLICIES.contains(key)
-        : type == BROKER_RESOURCE && Keys.BROKER_POLICIES.contains(key)) {
+        : type == BROKER_RESOURCE
+            && (Keys.BROKER_POLICIES.contains(key) || Keys.namesAResource(key))) {
       String value = compactString(configRecord).trim();
       (type == TOPIC_RESOURCE ? topicConfigs : brokerConfigs)
           .computeIfAbsent(resource, any -> new TreeMap<>())

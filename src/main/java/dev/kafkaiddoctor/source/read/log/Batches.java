@@ -27,6 +27,8 @@ public final class Batches {
   public static final int HEADER = 61;
   private static final int PREFIX = LENGTH + Integer.BYTES;
 
+  private static final int DELETE_HORIZON = 0x40;
+
   /** Kafka's reader throws on a smaller length, and stops quietly at other damage. */
   private static final int SMALLEST_LENGTH = 14;
 
@@ -233,6 +235,11 @@ public final class Batches {
 
   public int recordCount() {
     return isLegacy() ? 1 : buffer.getInt(at + RECORD_COUNT);
+  }
+
+  /** The cleaner drops records from a batch, and marks one whose tombstones are to go. */
+  boolean isAsWritten() {
+    return recordCount() == nextOffset() - baseOffset() && (attributes() & DELETE_HORIZON) == 0;
   }
 
   /** The whole batch, between the position and the limit. It is good until the next move. */

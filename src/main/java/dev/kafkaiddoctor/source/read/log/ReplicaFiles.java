@@ -257,7 +257,7 @@ public final class ReplicaFiles {
 
   /** Takes the segments of {@link #pieces}, in their order. */
   public LogExtent extent(List<Segment> segments) throws IOException {
-    List<Epoch> epochs = hasEpochs ? epochs() : List.of();
+    List<Epoch> epochs = hasEpochs ? epochs(segments) : List.of();
     Optional<Segment> last = Optional.empty();
     long producer = highestProducerInSnapshot();
     long digest = 0;
@@ -379,15 +379,23 @@ public final class ReplicaFiles {
     return highest;
   }
 
-  private List<Epoch> epochs() throws IOException {
+  private List<Epoch> epochs(List<Segment> segments) throws IOException {
     String content = new String(contentOf(LogDirFiles.EPOCHS), ISO_8859_1);
     if (!LogDirFiles.isSoundCheckpoint(LogDirFiles.EPOCHS, content)) {
       checkpoints.noteDamaged(folder.getFileName() + "/" + LogDirFiles.EPOCHS);
       return List.of();
     }
+    Map<Long, Epoch> opened = new HashMap<>(4);
+    for (Segment segment : segments) {
+      for (Epoch opening : segment.openings()) {
+        opened.put(opening.startOffset(), opening);
+      }
+    }
     List<Epoch> epochs = new ArrayList<>();
     for (Matcher entry = EPOCH_ENTRY.matcher(content); entry.find(); ) {
-      epochs.add(new Epoch(Integer.parseInt(entry.group(1)), Long.parseLong(entry.group(2))));
+      Epoch noted = new Epoch(Integer.parseInt(entry.group(1)), Long.parseLong(entry.group(2)));
+      Epoch read = opened.getOrDefault(noted.startOffset(), noted);
+      epochs.add(read.epoch() == noted.epoch() ? read : noted);
     }
     return List.copyOf(epochs);
   }

@@ -1,5 +1,6 @@
 package dev.kafkaiddoctor.source.read.log;
 
+import dev.kafkaiddoctor.model.LogExtent.Epoch;
 import java.io.IOException;
 import java.nio.channels.ReadableByteChannel;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.function.LongConsumer;
  * @param skippedFirst whether the piece begins with something that is no batch
  * @param fitsIndex whether the last entry of its index, if that was read, leads to a batch
  * @param sparse whether it leaves offsets out, as compaction does
+ * @param openings the first batch of each leader epoch in it, unless a cleaner has rewritten that
  */
 public record Segment(
     Piece piece,
@@ -27,6 +29,7 @@ public record Segment(
     boolean skippedFirst,
     boolean fitsIndex,
     boolean sparse,
+    List<Epoch> openings,
     List<Damage> damage) {
   private static final ThreadLocal<Batches> BATCHES = ThreadLocal.withInitial(Batches::offHeap);
   private static final int PROGRESS_EVERY = 1 << 22;
@@ -56,6 +59,7 @@ public record Segment(
         false,
         piece.indexed().position() == 0,
         false,
+        List.of(),
         List.of());
   }
 
@@ -68,6 +72,7 @@ public record Segment(
       throws IOException {
     Batches batch = BATCHES.get().open(in, piece.length(), piece.baseOffset());
     List<Damage> damage = new ArrayList<>(0);
+    List<Epoch> openings = new ArrayList<>(1);
     long first = -1;
     long firstTimestamp = -1;
     long end = piece.baseOffset();
@@ -96,6 +101,9 @@ public record Segment(
       if (first < 0) {
         first = base;
         firstTimestamp = batch.timestamp();
+      }
+      if (batch.epoch() != epoch && batch.isAsWritten()) {
+        openings.add(new Epoch(batch.epoch(), base, Integer.toUnsignedLong(batch.checksum())));
       }
       end = next;
       epoch = batch.epoch();
@@ -130,6 +138,7 @@ public record Segment(
         skippedFirst,
         fitsIndex,
         sparse,
+        openings,
         damage);
   }
 

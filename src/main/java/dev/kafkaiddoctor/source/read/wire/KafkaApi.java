@@ -49,6 +49,7 @@ public final class KafkaApi {
   /** With this one a follower answers too, and ListOffsets gives the end of its log. */
   private static final int DEBUGGING_REPLICA = -2;
 
+  private static final byte TOPIC_RESOURCE = 2;
   private static final byte BROKER_RESOURCE = 4;
 
   private static final int VERSIONS_WITH_FEATURES = 3;
@@ -117,31 +118,49 @@ public final class KafkaApi {
 
   /** A server's own values of these keys, from whichever level. A controller tells from 3.7. */
   public Observed<Map<String, String>> settings(int nodeId, Set<String> keys) throws WireException {
-    if (highestVersion(DESCRIBE_CONFIGS) < 1) {
-      return Observed.notAsked();
+    return describe(BROKER_RESOURCE, Set.of(Integer.toString(nodeId)), keys).values().stream()
+        .findFirst()
+        .map(Observed::seen)
+        .orElse(Observed.notAsked());
+  }
+
+  /** The values of these keys as this broker applies them, by topic. */
+  public Map<String, Map<String, String>> topicSettings(Set<String> topics, Set<String> keys)
+      throws WireException {
+    return describe(TOPIC_RESOURCE, topics, keys);
+  }
+
+  private Map<String, Map<String, String>> describe(byte type, Set<String> names, Set<String> keys)
+      throws WireException {
+    if (names.isEmpty() || highestVersion(DESCRIBE_CONFIGS) < 1) {
+      return Map.of();
     }
-    DescribeConfigsRequestData.DescribeConfigsResource own =
-        new DescribeConfigsRequestData.DescribeConfigsResource()
-            .setResourceType(BROKER_RESOURCE)
-            .setResourceName(Integer.toString(nodeId))
-            .setConfigurationKeys(List.copyOf(keys));
+    List<DescribeConfigsRequestData.DescribeConfigsResource> resources =
+        names.stream()
+            .map(
+                name ->
+                    new DescribeConfigsRequestData.DescribeConfigsResource()
+                        .setResourceType(type)
+                        .setResourceName(name)
+                        .setConfigurationKeys(List.copyOf(keys)))
+            .toList();
     return connection
         .exchange(
-            new DescribeConfigsRequestData().setResources(List.of(own)),
+            new DescribeConfigsRequestData().setResources(resources),
             1,
             false,
             new DescribeConfigsResponseData())
         .results()
         .stream()
         .filter(result -> result.errorCode() == 0)
-        .findFirst()
-        .map(
-            result ->
-                Observed.seen(
+        .collect(
+            toMap(
+                result -> result.resourceName(),
+                result ->
                     result.configs().stream()
                         .filter(config -> keys.contains(config.name()) && config.value() != null)
-                        .collect(toMap(config -> config.name(), config -> config.value()))))
-        .orElse(Observed.notAsked());
+                        .collect(toMap(config -> config.name(), config -> config.value())),
+                (first, again) -> first));
   }
 
   public boolean canDescribeController() {

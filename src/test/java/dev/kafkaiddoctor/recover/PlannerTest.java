@@ -393,6 +393,15 @@ class PlannerTest {
   }
 
   @Test
+  void aDeletedDirectoryThatIsOlderThanTheBackupAndNotInItNeedsAChoice() {
+    one.holding(DATA, replica(DELETED, Known.idOf("orders"), 5, -5, 0, 0)).holding("new-0", 1);
+
+    assertThat(restoring(new Known().fromSnapshot(), Choices.NONE, one, controller).refusals())
+        .extracting(refusal -> refusal.cause().id())
+        .containsExactly("possibly-deleted");
+  }
+
+  @Test
   void aReplicaThatWasDeletedInErrorKeepsItsPlace() {
     one.holding(DELETED, 5).holding("new-0", 1);
     Planner.Outcome outcome =

@@ -23,9 +23,11 @@ final class Brokers {
   private final Set<Integer> withBlankDisk = new TreeSet<>();
   private final Set<Integer> swapped = new TreeSet<>();
   private final Set<KafkaUuid> removed = new HashSet<>();
+  private final Optional<BackedUp> backup;
 
   /** A log dir that was formatted before the backup is no new disk, however empty it is. */
   Brokers(List<GivenNode> nodes, Optional<BackedUp> backup) {
+    this.backup = backup;
     nodes.forEach(
         node ->
             node.metadataLog()
@@ -101,6 +103,14 @@ final class Brokers {
       return false;
     }
     boolean wasKnown = survivor.standingOf(copy).isKnown();
+    // A backup that lacks a topic of its time may itself be of a blank controller.
+    if (!wasKnown
+        && survivor.isBackup()
+        && backup
+            .filter(taken -> copy.log().lastTimestamp() < taken.taken().toEpochMilli())
+            .isPresent()) {
+      return true;
+    }
     return node.metadataLog()
             .flatMap(ClusterMetadata::history)
             .filter(log -> wasKnown || log.complete())

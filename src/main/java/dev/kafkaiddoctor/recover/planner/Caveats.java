@@ -11,6 +11,7 @@ import dev.kafkaiddoctor.recover.RecoveryPlan.Route;
 import dev.kafkaiddoctor.text.Words;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -109,32 +110,39 @@ record Caveats(
   private void ofLogsBegunSince() {
     List<PartitionName> begun =
         topics.stream()
-            .filter(topic -> KafkasTopic.named(topic.planned().name()).isEmpty())
+            .sorted(Comparator.comparing(topic -> isKafkas(topic.planned().name())))
             .flatMap(topic -> topic.partitions().stream())
-            .flatMap(partition -> partition.kept().stream().limit(1))
-            .filter(this::beganSince)
-            .map(leader -> leader.copy().replica().name().current())
+            .map(PartitionChoice::kept)
+            .filter(copies -> !copies.isEmpty() && copies.stream().allMatch(this::beganSince))
+            .map(copies -> copies.get(0).copy().replica().name().current())
             .toList();
-    if (!begun.isEmpty()) {
+    // Many partitions of Kafka's own topics are never written to.
+    if (!begun.isEmpty() && !isKafkas(begun.get(0).topic())) {
       remarks.losses.add(
           "Any records that "
               + Words.list(begun)
               + " had when "
               + survivor.metadata().orElseThrow().source()
-              + " was written. The log begins at offset 0 under a later leader, so either it was"
-              + " empty then, or an empty replica has led it since.");
+              + " was written. No log shows a leader of that time, so either it was empty then, or"
+              + " an empty replica has taken its place since.");
     }
   }
 
-  private boolean beganSince(Contender leader) {
-    List<LogExtent.Epoch> epochs = leader.log().epochs();
-    return !epochs.isEmpty()
-        && epochs.get(0).startOffset() == 0
-        && survivor
-            .metadata()
-            .flatMap(known -> known.stateOf(leader.copy().replica().name().current()))
-            .filter(then -> then.epoch() < epochs.get(0).epoch())
-            .isPresent();
+  private static boolean isKafkas(String topic) {
+    return KafkasTopic.named(topic).isPresent();
+  }
+
+  private boolean beganSince(Contender one) {
+    List<LogExtent.Epoch> epochs = one.log().epochs();
+    return survivor
+        .metadata()
+        .flatMap(known -> known.stateOf(one.copy().replica().name().current()))
+        .filter(
+            then ->
+                epochs.isEmpty()
+                    ? one.log().endOffset() == 0
+                    : epochs.get(0).startOffset() == 0 && epochs.get(0).epoch() > then.epoch())
+        .isPresent();
   }
 
   private void ofBackup(BackedUp backup, Instant now) {

@@ -76,7 +76,7 @@ public final class MetadataCopyRule implements LedgerRule {
   private static Finding standsAlone(Member member, Member other) {
     return Finding.of(
             NodeCode.QUORUM_SPLIT,
-            Cost.unlessDisposable(member, Impact.MAY_DISCARD_DATA),
+            Cost.unlessDisposable(member, Impact.ERROR),
             "This node is its own only voter, and the metadata log of "
                 + other.name()
                 + " has several: it would begin a second cluster under the same ID.")

@@ -3,7 +3,9 @@ package dev.kafkaiddoctor.rules.ledger;
 import dev.kafkaiddoctor.model.ClusterMetadata;
 import dev.kafkaiddoctor.model.ClusterMetadata.History;
 import dev.kafkaiddoctor.model.ClusterMetadata.Leadership;
+import dev.kafkaiddoctor.model.Flaw;
 import dev.kafkaiddoctor.model.LogDir;
+import dev.kafkaiddoctor.model.LogExtent;
 import dev.kafkaiddoctor.model.Replica;
 import dev.kafkaiddoctor.model.Storage;
 import dev.kafkaiddoctor.text.Digests;
@@ -63,12 +65,17 @@ public record Clearance(int leaderEpoch) {
                         + replica
                             .extent()
                             .ifSeen()
-                            .map(log -> " " + log.endOffset() + " " + log.flaws().size())
+                            .map(log -> " " + log.endOffset() + " " + flawsWithin(log))
                             .orElse(""));
     return PREFIX
         + leaderEpoch
         + "-"
         + Digests.of(Stream.concat(facts, Stream.of(Integer.toString(logEpoch))));
+  }
+
+  /** What showed that a log once ended later may or may not outlast an apply. */
+  private static long flawsWithin(LogExtent log) {
+    return log.flaws().stream().filter(flaw -> flaw.kind() != Flaw.Kind.LOST_END).count();
   }
 
   /** The controller may raise the epoch once before the partition's leader has served. */

@@ -221,7 +221,8 @@ public final class Ledger {
     return !own.isEmpty() || !member.config().voters().isEmpty()
         ? own
         : holders.values().stream()
-            .flatMap(holder -> holder.member().storage().writtenLog().stream())
+            .flatMap(holder -> holder.member().storage().metadataLog().ifSeen().stream())
+            .filter(log -> !log.dynamicVoters().isEmpty())
             .max(Ballot.AS_VOTERS_RANK)
             .map(ClusterMetadata::dynamicVoters)
             .orElse(own);

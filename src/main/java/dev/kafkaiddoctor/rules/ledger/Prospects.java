@@ -413,7 +413,11 @@ final class Prospects {
       worst = row.prospect(Outlook.UNPROVED, lack, self);
     }
     boolean clean = electorate.mayLeadCleanly(leader);
-    boolean onlyIfUnclean = !clean && electorate.unclean() == Electorate.Unclean.MAYBE;
+    // One that is already up is elected uncleanly only if this node does not get there first.
+    boolean onlyIfUnclean =
+        !clean
+            && (electorate.unclean() == Electorate.Unclean.MAYBE
+                || (electorate.up().contains(leader) && electorate.mayLeadCleanly(self)));
     if (onlyIfUnclean && worst.outlook() == Outlook.LOST) {
       return row.prospect(Outlook.AT_RISK, lack, self);
     }

@@ -76,6 +76,22 @@ class ElectionStates extends Trials {
     assertThat(report.toString()).contains("No order of starts is safe", "recover");
   }
 
+  /** A KRaft controller looks for an unclean leader only now and then. */
+  @Cases(always = STATIC_3_9)
+  void theLastCompleteReplicaIsNotKeptFromComingBack(String version, Mode mode) {
+    begin(Topology.of(version, mode, 1, 2)).withRecordsOn(1, 2).stop(2);
+    trial.write(2).stop(1);
+    trial.start(2);
+    trial.host(101).node.set(UNCLEAN, true);
+    trial.stop(101);
+    trial.start(101);
+
+    Start start = trial.referee.start(trial.host(1));
+
+    assertThat(start.wasRefused()).as("%s", start.unaided).isFalse();
+    assertThat(start.harms).isEmpty();
+  }
+
   /** The usual way to get a partition back online, which leaves its records on the dead broker. */
   @Cases(
       always = STATIC_4,

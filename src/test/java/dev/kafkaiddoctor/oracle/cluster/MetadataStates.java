@@ -226,8 +226,20 @@ class MetadataStates extends Trials {
 
     JsonReport report = trial.diagnoseAll();
 
-    assertThat(report.safeToStart()).as("%s", report).isNotEqualTo("true");
+    assertThat(report.safeToStart()).as("%s", report).isEqualTo("false");
     assertThat(report.toString()).contains("its own only voter");
+  }
+
+  @Cases(always = DYNAMIC_4, oracle = DYNAMIC_3_9)
+  void aDynamicClusterThatHasNeverRunIsSafeToStart(String version, Mode mode) {
+    begin(Topology.of(version, mode, 1, 1)).cluster.found();
+    trial.stop(1, 101);
+    trial.reformat(1, 101);
+
+    JsonReport report = trial.diagnoseAll();
+
+    assertThat(report.safeToStart()).as("%s", report).isEqualTo("true");
+    trial.start(101, 1);
   }
 
   @Cases(always = DYNAMIC_4, oracle = DYNAMIC_3_9)

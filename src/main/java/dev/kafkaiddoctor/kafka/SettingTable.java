@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -15,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every broker setting of every release, from a table that is generated from Kafka's own jars. A
@@ -23,8 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 public record SettingTable(KafkaVersion release, Mode mode) {
   private static final Map<String, List<String>> ROWS = new HashMap<>();
-  private static final Map<List<Object>, List<String[]>> PARSED = new ConcurrentHashMap<>();
-  private static final int COLUMNS = 8;
+  private static final Map<Question, Facts> PARSED = new ConcurrentHashMap<>();
 
   static {
     load("table.tsv");
@@ -42,6 +41,29 @@ public record SettingTable(KafkaVersion release, Mode mode) {
   /** The values that KafkaConfig takes, unless one of these other keys is set. */
   public record Limit(List<String> values, List<String> unless) {}
 
+  /** A diagnosis would otherwise spin the classes behind a generated equals. */
+  private record Question(String key, int line, Mode mode) {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Question that
+          && key.equals(that.key)
+          && line == that.line
+          && mode == that.mode;
+    }
+
+    @Override
+    public int hashCode() {
+      return key.hashCode() + line;
+    }
+  }
+
+  private static final class Facts {
+    Optional<SettingDefinition> definition = Optional.empty();
+    Optional<List<String>> started = Optional.empty();
+    final List<Order> orders = new ArrayList<>(0);
+    final List<Limit> limits = new ArrayList<>(0);
+  }
+
   public static Set<String> keys() {
     return Collections.unmodifiableSet(ROWS.keySet());
   }
@@ -52,45 +74,50 @@ public record SettingTable(KafkaVersion release, Mode mode) {
   }
 
   public Optional<SettingDefinition> definition(String key) {
-    return rows(key, "INT LONG SHORT DOUBLE BOOLEAN STRING LIST CLASS PASSWORD").stream()
-        .findFirst()
-        .map(row -> new SettingDefinition(row[4], row[5], list(row[6]), list(row[7])));
+    return facts(key).definition;
   }
 
   public List<Order> orders(String key) {
-    return rows(key, "< <= > >=").stream().map(row -> new Order(row[4], row[5])).toList();
+    return Collections.unmodifiableList(facts(key).orders);
   }
 
   public List<Limit> limits(String key) {
-    return rows(key, "ALSO").stream().map(row -> new Limit(list(row[6]), list(row[5]))).toList();
+    return Collections.unmodifiableList(facts(key).limits);
   }
 
   /** For a key on some of whose valid values a start fails: those that real starts have covered. */
   public Optional<List<String>> started(String key) {
-    return rows(key, "STARTED").stream().findFirst().map(row -> list(row[5]));
+    return facts(key).started;
   }
 
-  private List<String[]> rows(String key, String kinds) {
-    return PARSED.computeIfAbsent(
-        List.of(key, kinds, line(release), mode), any -> parse(key, kinds));
+  private Facts facts(String key) {
+    return PARSED.computeIfAbsent(new Question(key, line(release), mode), SettingTable::parse);
   }
 
-  private List<String[]> parse(String key, String kinds) {
+  private static Facts parse(Question asked) {
     int line =
         Math.max(
-            line(KafkaVersion.OLDEST_KNOWN),
-            Math.min(line(release), line(KafkaVersion.NEWEST_KNOWN)));
-    List<String[]> found = new ArrayList<>();
-    for (String text : ROWS.getOrDefault(key, List.of())) {
-      String[] row = Arrays.copyOf((text + "\t\t\t").split("\t", -1), COLUMNS);
+            line(KafkaVersion.OLDEST_KNOWN), Math.min(asked.line, line(KafkaVersion.NEWEST_KNOWN)));
+    Facts facts = new Facts();
+    for (String text : ROWS.getOrDefault(asked.key, List.of())) {
+      String[] row = (text + "\t\t\t").split("\t", -1);
       if (line(row[1]) <= line
           && line <= line(row[2])
-          && (row[3].isEmpty() || row[3].equals(mode.name()))
-          && List.of(kinds.split(" ", -1)).contains(row[4])) {
-        found.add(row);
+          && (row[3].isEmpty() || row[3].equals(asked.mode.name()))) {
+        switch (row[4]) {
+          case "<", "<=", ">", ">=" -> facts.orders.add(new Order(row[4], row[5]));
+          case "ALSO" -> facts.limits.add(new Limit(list(row[6]), list(row[5])));
+          case "STARTED" -> facts.started = facts.started.or(() -> Optional.of(list(row[5])));
+          default ->
+              facts.definition =
+                  facts.definition.or(
+                      () ->
+                          Optional.of(
+                              new SettingDefinition(row[4], row[5], list(row[6]), list(row[7]))));
+        }
       }
     }
-    return found;
+    return facts;
   }
 
   private static int line(KafkaVersion release) {

@@ -3,6 +3,7 @@ package dev.kafkaiddoctor.model;
 import dev.kafkaiddoctor.kafka.HostPort;
 import dev.kafkaiddoctor.kafka.Listener;
 import dev.kafkaiddoctor.kafka.Mode;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -24,9 +25,8 @@ public record Listeners(NodeConfig config) {
   }
 
   public List<String> controllerNames() {
-    return config.items(Keys.CONTROLLER_LISTENERS).stream()
-        .filter(name -> !name.isEmpty())
-        .toList();
+    List<String> names = config.items(Keys.CONTROLLER_LISTENERS);
+    return names.contains("") ? names.stream().filter(name -> !name.isEmpty()).toList() : names;
   }
 
   public boolean isForController(Listener listener) {
@@ -53,6 +53,10 @@ public record Listeners(NodeConfig config) {
 
   /** The security protocol of each listener name. */
   public Map<String, String> protocols() {
+    return config.memo().get(Listeners.class, this, Listeners::mapProtocols);
+  }
+
+  private Map<String, String> mapProtocols() {
     Map<String, String> protocols = new LinkedHashMap<>();
     for (String item : config.items(Keys.PROTOCOL_MAP)) {
       String pair = item.toUpperCase(Locale.ROOT);
@@ -67,7 +71,7 @@ public record Listeners(NodeConfig config) {
         controllerNames().forEach(name -> protocols.put(name, PLAINTEXT));
       }
     }
-    return protocols;
+    return Collections.unmodifiableMap(protocols);
   }
 
   private boolean namesSecureListener() {

@@ -200,7 +200,7 @@ public record NodeConfig(
 
   /** The same, as if the settings that are unknown were not set. */
   public NodeConfig known() {
-    return new NodeConfig(settings, Map.of(), home, conditions);
+    return unknown.isEmpty() ? this : new NodeConfig(settings, Map.of(), home, conditions);
   }
 
   public NodeConfig needing(List<StartConditions.Need> unmet) {

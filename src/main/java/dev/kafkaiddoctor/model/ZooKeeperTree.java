@@ -10,6 +10,7 @@ import java.util.Optional;
  * @param clusterId absent if /cluster/id does not exist or is not valid
  * @param defect why Kafka cannot parse /cluster/id
  * @param created when /cluster/id was made
+ * @param nextProducerId above every ID that was handed out, where that was read
  */
 public record ZooKeeperTree(
     String chroot,
@@ -17,7 +18,8 @@ public record ZooKeeperTree(
     Optional<String> defect,
     Optional<Instant> created,
     Observed<ClusterMetadata> metadata,
-    Migration migration) {
+    Migration migration,
+    Optional<Long> nextProducerId) {
 
   /** What /migration and /controller say. They cannot show whether a migration was finalised. */
   public enum Migration {

@@ -197,7 +197,7 @@ public final class Known {
             new TreeMap<>(elections),
             Map.copyOf(lastActive),
             metadataVersion,
-            0,
+            10_000,
             lastSetting,
             -1,
             Observed.seen(List.copyOf(flaws)));

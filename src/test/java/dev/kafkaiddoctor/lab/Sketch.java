@@ -321,7 +321,8 @@ public final class Sketch {
                 Optional.of(Instant.EPOCH),
                 Observed.seen(
                     known.as(ClusterMetadata.Kind.ZOOKEEPER, "ZooKeeper at zookeeper:2181")),
-                migration));
+                migration,
+                Optional.empty()));
     return this;
   }
 

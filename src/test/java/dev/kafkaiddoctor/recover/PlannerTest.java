@@ -402,6 +402,19 @@ class PlannerTest {
   }
 
   @Test
+  void aHoleMayHaveHeldTheEndOfATransaction() {
+    LogExtent holed =
+        Sketch.log(10, 0, 0)
+            .withFlaws(List.of(Flaw.of(Flaw.Kind.MISSING, 4, 6, "00000000000000000006.log")));
+    one.set("transaction.state.log.num.partitions=1")
+        .holding(DATA, Sketch.replica("orders-0", holed));
+    assertThat(plan(one, controller).losses()).noneMatch(loss -> loss.contains("read_committed"));
+
+    one.holding("__transaction_state-0", 3);
+    assertThat(plan(one, controller).losses()).anyMatch(loss -> loss.contains("read_committed"));
+  }
+
+  @Test
   void aReplicaThatWasDeletedInErrorKeepsItsPlace() {
     one.holding(DELETED, 5).holding("new-0", 1);
     Planner.Outcome outcome =

@@ -68,6 +68,7 @@ record Caveats(
           "Topics that keep their configs keep their retention, which applies from the first"
               + " start.");
     }
+    ofTransactions();
     ofReplicas();
     ofNodes();
     ofDeletedTopics(remarks);
@@ -156,6 +157,18 @@ record Caveats(
       remarks.losses.add(
           "The topic configs that Kafka 4 has dropped, such as"
               + " message.timestamp.difference.max.ms.");
+    }
+  }
+
+  private void ofTransactions() {
+    if (!remarks.partitionLosses.isEmpty()
+        && topics.stream()
+            .anyMatch(topic -> topic.planned().name().equals(KafkasTopic.TRANSACTIONS.topic))) {
+      remarks.losses.add(
+          "Any commit or abort marker among a partition's lost offsets. Consumers with"
+              + " read_committed then stop at that transaction, or judge it by its producer's next"
+              + " marker. With read_uncommitted its records are all there; kafka-transactions"
+              + " find-hanging finds it.");
     }
   }
 

@@ -234,10 +234,17 @@ record PartitionChoice(RecoveryPlan.Partition planned, List<Contender> kept, lon
             : "all copies end alike; their batches were not compared";
   }
 
+  /**
+   * A replica that is fetched anew rolls its segments at other offsets, and is not yet compacted.
+   */
+  boolean isFetchedAnew() {
+    return kept.size() < planned.replicas().size();
+  }
+
   /** Whether a replica that came up alone would lead with less than the leader has. */
   boolean hasAReplicaBehind() {
     return reached > 0
-        && (kept.size() < planned.replicas().size()
+        && (isFetchedAnew()
             || kept.stream()
                 .anyMatch(one -> one.log().endOffset() < reached || !one.log().flaws().isEmpty()));
   }

@@ -25,6 +25,7 @@ import dev.kafkaiddoctor.rules.ledger.Placements;
 import dev.kafkaiddoctor.rules.ledger.Prospect;
 import dev.kafkaiddoctor.rules.ledger.Prospect.Lack;
 import dev.kafkaiddoctor.rules.ledger.Prospect.Outlook;
+import dev.kafkaiddoctor.rules.ledger.Retention;
 import dev.kafkaiddoctor.rules.ledger.Turn;
 import dev.kafkaiddoctor.text.Words;
 import java.util.ArrayList;
@@ -47,6 +48,7 @@ final class Rehearsal {
   private final List<PartitionName> unchecked = new ArrayList<>();
   private final List<Refusal> droppedDefaults = new ArrayList<>();
   private final List<String> doubts = new ArrayList<>();
+  private final List<Turn> turns = new ArrayList<>();
 
   /** The metadata stays as it is, and only these parts are applied. */
   static Rehearsal under(ClusterMetadata metadata, List<GivenNode> nodes, List<Part> parts) {
@@ -136,6 +138,7 @@ final class Rehearsal {
     Ledger ledger = Ledger.of(members);
     for (Member member : members) {
       Turn turn = ledger.turnOf(member.withRelease(), metadata);
+      turns.add(turn);
       checkDynamicDefaults(turn);
       for (Prospect prospect : turn.prospects()) {
         String sentence =
@@ -190,6 +193,16 @@ final class Rehearsal {
 
   boolean mayLoseRecords() {
     return !losing.isEmpty() || !droppedDefaults.isEmpty();
+  }
+
+  /** Whether the metadata has a limit on records that the brokers did not keep to. */
+  boolean mayExpireRecords() {
+    return turns.stream()
+        .map(Turn::removals)
+        .anyMatch(
+            found ->
+                found.containsKey(Retention.Outcome.ROLLED_BACK)
+                    || found.containsKey(Retention.Outcome.OVERDUE));
   }
 
   boolean isProved() {

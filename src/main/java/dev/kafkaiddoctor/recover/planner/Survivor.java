@@ -100,9 +100,14 @@ record Survivor(
         newer |=
             standing.isKnown()
                 ? known
-                    .stateOf(copy.replica().name())
-                    .filter(state -> copy.log().highestEpoch() > state.epoch())
-                    .isPresent()
+                        .stateOf(copy.replica().name())
+                        .filter(state -> copy.log().highestEpoch() > state.epoch())
+                        .isPresent()
+                    || known
+                        .history()
+                        .map(History::nextProducerId)
+                        .filter(copy::hasProducerFrom)
+                        .isPresent()
                 : standing != Standing.DELETED && recallsAll;
       }
     }

@@ -112,7 +112,13 @@ final class TopicConfigs {
   /** A limit may have been raised since the metadata was current. */
   private void holdBackWhatRemovesRecords() {
     String policy = policy();
-    if (policy.contains("compact") && leaders().anyMatch(this::wasLeftUncompacted)) {
+    boolean cleansACopyAnew =
+        partitions.stream()
+            .filter(PartitionChoice::isFetchedAnew)
+            .flatMap(partition -> partition.kept().stream())
+            .anyMatch(this::hasUncleanedRecords);
+    if (policy.contains("compact")
+        && (cleansACopyAnew || leaders().anyMatch(this::wasLeftUncompacted))) {
       configs.putAll(
           Map.of(
               Keys.CLEANUP_POLICY,
@@ -124,8 +130,8 @@ final class TopicConfigs {
       say(
           "had cleanup.policy="
               + policy
-              + ", which is held back: its disks show no recent compaction, which could remove up"
-              + " to "
+              + ", which is held back: its disks have records that were not compacted, and it could"
+              + " remove up to "
               + Words.count(expiring(0, 0, TODAY), "record")
               + " today");
     } else {
@@ -249,11 +255,19 @@ final class TopicConfigs {
                     .filter(one -> one.log().endOffset() > one.firstOffset())
                     .filter(
                         one ->
-                            (millis >= 0 && (tiered || one.log().oldestTimestamp() < then - millis))
+                            (millis >= 0
+                                    && (tiered || firstToExpire(one, partition) < then - millis))
                                 || (bytes >= 0 && (tiered || one.copy().replica().bytes() > bytes)))
                     .limit(1))
         .mapToLong(one -> one.log().endOffset() - one.firstOffset())
         .sum();
+  }
+
+  /** The time by which Kafka dates a first segment, or -1 where that is not known. */
+  private static long firstToExpire(Contender one, PartitionChoice partition) {
+    return partition.isFetchedAnew()
+        ? Math.min(one.log().oldestTimestamp(), one.log().bulk().front().timestamp())
+        : one.log().oldestTimestamp();
   }
 
   /**

@@ -68,9 +68,7 @@ final class ZooKeeperSurvey {
         copy -> found.put("ZooKeeper's files in " + copy.source(), copy.holding(id).orElseThrow()));
     Optional<String> intact =
         found.entrySet().stream()
-            .filter(
-                tree ->
-                    !Survivor.isOlder(tree.getValue().metadata().ifSeen().orElseThrow(), copies))
+            .filter(tree -> fits(tree.getValue(), nodes, copies))
             .map(Map.Entry::getKey)
             .findFirst();
     if (intact.isPresent()) {
@@ -81,7 +79,7 @@ final class ZooKeeperSurvey {
           Cause.OLDER_COPY,
           "This cluster's metadata is in "
               + Words.list(found.keySet())
-              + ", but is older than the disks.",
+              + ", but does not fit the disks as they are now.",
           List.of("A broker that starts on it as it is can lose records."),
           Way.first(
               "With every broker stopped, make it the ZooKeeper that their configs name. A plan"
@@ -89,6 +87,20 @@ final class ZooKeeperSurvey {
           Way.with("--rebuild", "Do without it, and without its configs and ACLs"));
     }
     return intact.isPresent();
+  }
+
+  private static boolean lacksProducerIds(ZooKeeperTree tree, List<Copy> copies) {
+    return copies.stream()
+        .anyMatch(copy -> tree.nextProducerId().filter(copy::hasProducerFrom).isPresent());
+  }
+
+  private static boolean fits(ZooKeeperTree tree, List<GivenNode> nodes, List<Copy> copies) {
+    ClusterMetadata metadata = tree.metadata().ifSeen().orElseThrow();
+    if (Survivor.isOlder(metadata, copies) || lacksProducerIds(tree, copies)) {
+      return false;
+    }
+    Rehearsal starts = Rehearsal.under(metadata.stopped(), nodes, List.of());
+    return !starts.mayLoseRecords() && !starts.mayExpireRecords();
   }
 
   /** The controller deletes whichever topic has the name by then, and a plan removes no znode. */
@@ -200,15 +212,18 @@ final class ZooKeeperSurvey {
           Survivor.Use.NONE,
           Survivor.Age.DATED);
     }
-    return topics.isEmpty()
-        ? Survivor.NONE
-        : new Survivor(
+    if (topics.isEmpty()) {
+      return Survivor.NONE;
+    }
+    Survivor inUse =
+        new Survivor(
             Optional.of(served),
             Optional.empty(),
             List.of(),
             false,
             tree.holds(id) ? Survivor.Use.SERVED : Survivor.Use.HELD,
             Survivor.Age.CURRENT);
+    return lacksProducerIds(tree, copies) ? inUse.dated() : inUse;
   }
 
   /**

@@ -151,7 +151,13 @@ public final class MetadataCopyRule implements LedgerRule {
             || descent.theirs().keptUpTo() < descent.theirs().endOffset()
             || descent.theirs().voterIds().size() == 1
             || holdsLaterEpochs(member, descent.leader());
-    List<PartitionName> newer = committed ? descent.newerPartitions() : List.of();
+    List<PartitionName> overrated = descent.overrating(Disks.of(member).ownerId().orElse(-1));
+    List<PartitionName> newer =
+        committed
+            ? Stream.concat(descent.newerPartitions().stream(), overrated.stream())
+                .distinct()
+                .toList()
+            : List.of();
     List<String> facts =
         List.of(Descent.describe(descent.copy()), Descent.describe(descent.leader()));
     if (findings.has(Cause.QUORUM_FORGOT) && !forgotten.isEmpty()) {
@@ -193,8 +199,7 @@ public final class MetadataCopyRule implements LedgerRule {
               "what this node would make of the metadata",
               "its log and the quorum's began differently",
               "set its log aside"));
-    } else if (descent.losesSettings()
-        || descent.theirs().keptUpTo() < descent.theirs().endOffset()) {
+    } else if (committed || descent.losesSettings() || !overrated.isEmpty()) {
       findings.add(
           Unchecked.doubt(
               Condition.METADATA,

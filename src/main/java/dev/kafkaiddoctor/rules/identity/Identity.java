@@ -13,7 +13,7 @@ import java.util.Optional;
 /** The IDs that a member has, whatever its release, and leaving out what could not be resolved. */
 public record Identity(Member member, List<MetaProperties> stored) {
   public static Identity of(Member member) {
-    return new Identity(member, member.storage().stamps());
+    return member.fact(Identity.class, any -> new Identity(member, member.storage().stamps()));
   }
 
   /** The stored cluster ID. Empty where there is none, and where the directories disagree. */

@@ -77,6 +77,18 @@ public record Copy(Holder holder, LogDir dir, Replica replica) {
     return log().bulk().dirty() && ranOnAfter(log().bulk().dirtySince());
   }
 
+  /** Whether its broker's cleaner has worked on the topic. */
+  boolean wasCompacted() {
+    return dir.contents().is(held -> held.compactedTopics().contains(replica.name().topic()));
+  }
+
+  /**
+   * Kafka would hand that ID out again, and drop the new producer's first records as duplicates.
+   */
+  public boolean hasProducerFrom(long nextProducerId) {
+    return isCurrent() && !holder.isRunning() && log().highestProducerId() >= nextProducerId;
+  }
+
   Optional<Instant> lastRun() {
     return dir.contents().ifSeen().flatMap(LogDir.Contents::lastRun);
   }

@@ -167,13 +167,35 @@ public record Descent(ClusterMetadata copy, ClusterMetadata leader, long confirm
                           Leadership other = theirs.states().get(number);
                           if (other == null
                               ? !theirs.replicas().containsKey(number)
-                              : other.epoch() < own.epoch()) {
+                              : other.epoch() < own.epoch() || isRival(own, other)) {
                             newer.add(PartitionName.of(name, number));
                           }
                         });
               }
             });
     return newer;
+  }
+
+  /** An epoch has one leader, unless the metadata was restored. */
+  private static boolean isRival(Leadership own, Leadership other) {
+    return own.epoch() == other.epoch()
+        && own.leader() >= 0
+        && other.leader() >= 0
+        && own.leader() != other.leader();
+  }
+
+  /**
+   * Those for which the copy has a broker out of sync, and the leader's log takes it for complete.
+   */
+  public List<PartitionName> overrating(int broker) {
+    return leader.partitionsOf(broker).stream()
+        .filter(
+            name ->
+                leader.stateOf(name).filter(state -> state.complete().contains(broker)).isPresent()
+                    && copy.stateOf(name)
+                        .filter(state -> !state.complete().contains(broker))
+                        .isPresent())
+        .toList();
   }
 
   /** Whether the leader's log goes on from the copy, so that what it lacks was deleted since. */

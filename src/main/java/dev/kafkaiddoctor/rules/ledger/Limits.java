@@ -48,8 +48,8 @@ record Limits(long millis, long bytes, boolean compacts) {
   }
 
   /**
-   * Whether these limits surely keep a record of the log that lies before an offset. Replicas roll
-   * at different offsets, so a part of a segment may have expired on another.
+   * Whether the limit on age surely keeps a record of the log that lies before an offset. Replicas
+   * roll at different offsets, so a part of a segment may have expired on another.
    */
   boolean keepSomeBefore(long offset, LogExtent log, Instant now) {
     Front front = log.bulk().front();
@@ -57,12 +57,15 @@ record Limits(long millis, long bytes, boolean compacts) {
         offset >= log.endOffset()
             ? Math.max(log.lastTimestamp(), log.oldestTimestamp())
             : offset >= front.segmentEnd() ? log.oldestTimestamp() : front.timestamp();
-    return !compacts && bytes == NONE && (millis == NONE || now.toEpochMilli() - newest < millis);
+    return millis == NONE || now.toEpochMilli() - newest < millis;
   }
 
-  /** Whether more than their age may have taken a log's first records. */
-  boolean mayThin(LogExtent log) {
-    return compacts || log.bulk().bytes() >= bytes;
+  /**
+   * Kafka trims a log only down to its limit on size. The cleaner may then take more, but moves no
+   * start.
+   */
+  boolean mayHaveTrimmed(double logBytes) {
+    return bytes != NONE && (compacts || logBytes >= bytes);
   }
 
   /** A broker that was only asked tells neither age nor size, and may then exceed any limit. */

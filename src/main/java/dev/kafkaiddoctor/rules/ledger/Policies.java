@@ -170,10 +170,7 @@ public final class Policies {
 
   /** Whether Kafka itself may have left this gap between two segments of a copy. */
   boolean mayBeCompacted(Copy copy) {
-    String topic = copy.replica().name().topic();
-    return !knowsConfigs()
-        || copy.dir().contents().is(held -> held.compactedTopics().contains(topic))
-        || cleanupPolicy(copy).contains("compact");
+    return !knowsConfigs() || copy.wasCompacted() || cleanupPolicy(copy).contains("compact");
   }
 
   /** A topic's config on one broker, which takes the default from the broker's key. */

@@ -159,7 +159,9 @@ public final class Retention {
   private Outcome blame(Copy copy, String key, String brokersKey) {
     PartitionName name = copy.replica().name();
     Optional<String> ofTopic = turn.policies().own(name.topic(), key);
-    if (isByFile(copy, key, brokersKey)) {
+    boolean lostItsCompaction =
+        copy.wasCompacted() && isByFile(copy, Keys.CLEANUP_POLICY, Keys.DEFAULT_CLEANUP_POLICY);
+    if (lostItsCompaction || isByFile(copy, key, brokersKey)) {
       return Outcome.SHORTENED_BY_FILE;
     }
     if (turn.holder().isRunning()) {
@@ -168,15 +170,11 @@ public final class Retention {
     boolean mayBeRestored;
     if (cluster.kind() != ClusterMetadata.Kind.ZOOKEEPER) {
       // A broker's own metadata log shows a restore, but a voter's is the one that is restored.
-      mayBeRestored =
-          turn.member()
-              .storage()
-              .writtenLog()
-              .map(
-                  known ->
-                      turn.member().config().isController()
-                          && hasTheSameConfigs(known, name.topic()))
-              .orElse(true);
+      Optional<ClusterMetadata> known = turn.member().storage().writtenLog();
+      mayBeRestored = known.map(then -> hasTheSameConfigs(then, name.topic())).orElse(true);
+      if (mayBeRestored && known.isPresent() && !turn.member().config().isController()) {
+        return Outcome.OVERDUE;
+      }
     } else if (ofTopic.isPresent()) {
       mayBeRestored =
           Optional.ofNullable(cluster.topics().get(name.topic()))
@@ -236,11 +234,25 @@ public final class Retention {
       return Outcome.SHORTER_ELSEWHERE;
     }
     // Kafka Streams deletes the records of such a topic as soon as it has read them.
+    LogExtent later = theirLog.orElseThrow();
     return name.topic().endsWith("-repartition")
-            || theirLog.orElseThrow().beginsElsewhere()
-            || !own.keepSomeBefore(theirLog.orElseThrow().startOffset(), log, now)
+            || later.beginsElsewhere()
+            || theirs.get().mayHaveTrimmed(sizeOf(later, log))
+            || !own.keepSomeBefore(later.startOffset(), log, now)
         ? Outcome.AS_BEFORE
         : Outcome.BEGINS_LATER_ELSEWHERE;
+  }
+
+  /**
+   * Of a log that was only asked about, it is taken with records of twice the size of the node's.
+   */
+  private static double sizeOf(LogExtent log, LogExtent own) {
+    return log.bulk().bytes() >= 0
+        ? log.bulk().bytes()
+        : 2.0
+            * own.bulk().bytes()
+            * (log.endOffset() - log.startOffset())
+            / (own.endOffset() - own.startOffset());
   }
 
   /** A follower never fetches what lies before its own start. */
@@ -255,7 +267,7 @@ public final class Retention {
     if (other.startOffset() >= start
         || other.epochs().isEmpty()
         || log.beginsElsewhere()
-        || limits.mayThin(log)) {
+        || limits.mayHaveTrimmed(log.bulk().bytes())) {
       return Outcome.AS_BEFORE;
     }
     long keptFrom = theirs.youngFrom();

@@ -86,6 +86,12 @@ record StateFolder(
     Observed<ClusterMetadata> metadata =
         tree.metadata().map(known -> known.from("ZooKeeper's data in " + source));
     return new ZooKeeperTree(
-        tree.chroot(), tree.clusterId(), tree.defect(), tree.created(), metadata, tree.migration());
+        tree.chroot(),
+        tree.clusterId(),
+        tree.defect(),
+        tree.created(),
+        metadata,
+        tree.migration(),
+        tree.nextProducerId());
   }
 }

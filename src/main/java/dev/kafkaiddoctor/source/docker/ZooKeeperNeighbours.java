@@ -113,6 +113,7 @@ final class ZooKeeperNeighbours {
         Optional.empty(),
         Optional.empty(),
         Observed.seen(none),
-        ZooKeeperTree.Migration.NONE);
+        ZooKeeperTree.Migration.NONE,
+        Optional.empty());
   }
 }

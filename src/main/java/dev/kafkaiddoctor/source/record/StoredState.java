@@ -114,7 +114,8 @@ record StoredState(
       Optional<String> defect,
       Optional<Instant> created,
       Observed<StoredMetadata> metadata,
-      ZooKeeperTree.Migration migration) {
+      ZooKeeperTree.Migration migration,
+      Optional<Long> nextProducerId) {
     static Tree of(ZooKeeperTree tree) {
       return new Tree(
           tree.chroot(),
@@ -122,12 +123,19 @@ record StoredState(
           tree.defect(),
           tree.created(),
           tree.metadata().map(StoredMetadata::of),
-          tree.migration());
+          tree.migration(),
+          tree.nextProducerId());
     }
 
     ZooKeeperTree read() {
       return new ZooKeeperTree(
-          chroot, clusterId, defect, created, metadata.map(StoredMetadata::read), migration);
+          chroot,
+          clusterId,
+          defect,
+          created,
+          metadata.map(StoredMetadata::read),
+          migration,
+          nextProducerId);
     }
   }
 

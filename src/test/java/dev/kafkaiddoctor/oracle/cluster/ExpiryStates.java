@@ -8,6 +8,7 @@ import dev.kafkaiddoctor.lab.Cases;
 import dev.kafkaiddoctor.lab.Io;
 import dev.kafkaiddoctor.lab.JsonReport;
 import dev.kafkaiddoctor.oracle.cluster.Topology.Mode;
+import dev.kafkaiddoctor.recover.RecoveryPlan;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -58,6 +59,19 @@ class ExpiryStates extends Trials {
     trial.cluster.await(
         "the loss",
         () -> !trial.cluster.served().containsAll(trial.workload.acknowledged().keySet()));
+  }
+
+  private Path raiseTheRetentionAfterACopyOfZooKeeper() {
+    trial.cluster.found();
+    trial.workload.createSurely(TOPIC, List.of(List.of(1)), Map.of("retention.ms", DAY));
+    Path older = trial.cluster.lab.folder().resolve("older");
+    Disks.copy(trial.cluster.zooKeeper.folder(), older);
+    setRetention("-1");
+    trial.workload.writeAt(new TopicPartition(TOPIC, 0), Instant.now().minus(Duration.ofDays(5)));
+    // The checkpoint that dates the last run counts in seconds.
+    Io.run(() -> Thread.sleep(1000));
+    trial.stop(1);
+    return older;
   }
 
   private void setRetention(String millis) {
@@ -207,15 +221,8 @@ class ExpiryStates extends Trials {
 
   @Cases(always = ZOOKEEPER_3_9)
   void zooKeeperIsRestoredFromBeforeTheRetentionWasRaised(String version, Mode mode) {
-    begin(eager(version, mode)).cluster.found();
-    trial.workload.createSurely(TOPIC, List.of(List.of(1)), Map.of("retention.ms", DAY));
-    Path older = trial.cluster.lab.folder().resolve("older");
-    Disks.copy(trial.cluster.zooKeeper.folder(), older);
-    setRetention("-1");
-    trial.workload.writeAt(new TopicPartition(TOPIC, 0), Instant.now().minus(Duration.ofDays(5)));
-    // The checkpoint that dates the last run counts in seconds.
-    Io.run(() -> Thread.sleep(1000));
-    trial.stop(1);
+    begin(eager(version, mode));
+    Path older = raiseTheRetentionAfterACopyOfZooKeeper();
     trial.cluster.zooKeeper.kill();
     Disks.empty(trial.cluster.zooKeeper.folder());
     Disks.copy(older, trial.cluster.zooKeeper.folder());
@@ -371,6 +378,48 @@ class ExpiryStates extends Trials {
     assertThat(report.safeToStart()).as("%s", report).isEqualTo("true");
   }
 
+  @Cases(always = STATIC_4, oracle = ZOOKEEPER_3_9)
+  void theConfigHasLostTheCompactionThatOutweighedATopicsRetention(String version, Mode mode) {
+    begin(eager(version, mode)).host(1).node.set("log.cleanup.policy", "compact");
+    trial.cluster.found();
+    trial.workload.createSurely(
+        TOPIC, List.of(List.of(1)), Map.of("segment.ms", "1", "retention.ms", DAY));
+    trial.workload.writeAt(new TopicPartition(TOPIC, 0), Instant.now().minus(Duration.ofDays(30)));
+    // The checkpoint that dates the last run counts in seconds.
+    Io.run(() -> Thread.sleep(1000));
+    trial.write(2).stop(1);
+    trial.host(1).node.unset("log.cleanup.policy");
+
+    JsonReport report = trial.host(1).guard();
+    trial.start(1);
+
+    awaitALoss();
+    assertThat(report.safeToStart()).as("%s", report).isNotEqualTo("true");
+  }
+
+  @Cases(always = STATIC_4, oracle = ZOOKEEPER_3_9)
+  void aLimitOnSizeThatIsFarOffDoesNotExplainALeadersLaterStart(String version, Mode mode) {
+    begin(
+        eager(version, mode, 2)
+            .with("log.retention.hours", 2160)
+            .with("log.retention.bytes", 1L << 36));
+    trial.cluster.found();
+    trial.workload.createSurely(TOPIC, List.of(List.of(1, 2)), ROLLING);
+    trial.workload.writeAt(new TopicPartition(TOPIC, 0), Instant.now().minus(Duration.ofDays(30)));
+    trial.write(2).stop(2, 1);
+    trial.host(1).node.set("log.retention.hours", 168);
+    trial.start(1);
+    awaitALoss();
+    trial.stop(1);
+    trial.host(1).node.set("log.retention.hours", 2160);
+    trial.start(1);
+
+    JsonReport report = trial.host(2).guard();
+
+    assertThat(report.safeToStart()).as("%s", report).isEqualTo("null");
+    assertThat(report.toString()).contains("another replica no longer has them");
+  }
+
   /** Brokers that never check their retention stand in for those whose clocks are right. */
   @Cases(always = STATIC_4, oracle = ZOOKEEPER_3_9)
   void byThisHostsClockAllThatTheLeaderKeepsHasExpired(String version, Mode mode) {
@@ -405,6 +454,39 @@ class ExpiryStates extends Trials {
 
     awaitALoss();
     assertThat(report.exit()).as("%s", report).isEqualTo(78);
+  }
+
+  @Cases(always = ZOOKEEPER_3_9)
+  void zooKeepersFilesFromBeforeTheRetentionWasRaisedAreNotIntact(String version, Mode mode) {
+    Rescue rescue = new Rescue(begin(eager(version, mode)), "rescue");
+    Path older = raiseTheRetentionAfterACopyOfZooKeeper();
+    rescue.loseAllMetadata();
+
+    RecoveryPlan plan = rescue.plan("--zookeeper-data=" + older);
+
+    assertThat(plan.route()).isEqualTo(RecoveryPlan.Route.BACKUP);
+    rescue.applyAndStart(1);
+    IntStream.range(0, 5).forEach(any -> LiveCluster.pause());
+    trial.awaitEveryRecord();
+  }
+
+  @Cases(always = STATIC_4)
+  void noRetentionIsOfferedThatAReplicaFetchedAnewWouldExpire(String version, Mode mode) {
+    Rescue rescue =
+        new Rescue(begin(eager(version, mode, 2).with("min.insync.replicas", 2)), "rescue");
+    trial.cluster.found();
+    trial.workload.createSurely(
+        TOPIC, List.of(List.of(1, 2)), Map.of("retention.ms", "-1", "segment.ms", DAY + "00"));
+    trial.workload.createSurely("other", List.of(List.of(1, 2)));
+    trial.workload.writeAt(new TopicPartition(TOPIC, 0), Instant.now().minus(Duration.ofDays(20)));
+    trial.workload.writeToAll(2);
+    trial.stop(1, 2, 101);
+    trial.host(2).wipe();
+    rescue.loseAllMetadata();
+
+    assertThat(rescue.plan().topics())
+        .map(topic -> topic.later().toString().contains("removes no record today"))
+        .containsExactly(false, true);
   }
 
   private void stopWithAThreadCountDoubledTwice(String version, Mode mode) {

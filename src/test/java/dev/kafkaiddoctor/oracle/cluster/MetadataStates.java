@@ -17,6 +17,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringSerializer;
 
 /** States of the quorum and its log: the doctor's answer, and then what Kafka does. */
 class MetadataStates extends Trials {
@@ -263,6 +266,51 @@ class MetadataStates extends Trials {
     assertThat(report.safeToStart()).as("%s", report).isEqualTo("true");
     trial.start(101, 1, 2);
     trial.awaitEveryRecord();
+  }
+
+  /** Which of the two the restored controller fences last, and so keeps, differs between runs. */
+  @Cases(always = STATIC_4, oracle = STATIC_3_9)
+  void theOnlyVoterIsRestoredFromBeforeABrokerFellBehind(String version, Mode mode) {
+    begin(Topology.of(version, mode, 1, 2)).withRecordsOn(1, 2);
+    Runnable restore = trial.host(101).checkpoint();
+    trial.stop(1);
+    trial.write(3).kill(101, 2);
+    restore.run();
+    trial.start(101);
+
+    JsonReport report = trial.host(1).guard();
+
+    assertThat(report.safeToStart()).as("%s", report).isNotEqualTo("true");
+  }
+
+  @Cases(always = {STATIC_4, ZOOKEEPER_3_9})
+  void theMetadataIsRestoredFromBeforeAProducerGotItsId(String version, Mode mode) {
+    Rescue rescue = new Rescue(begin(Topology.of(version, mode, 1, 1)).withRecordsOn(1), "rescue");
+    ZooKeeperNode zooKeeper = trial.cluster.zooKeeper;
+    Runnable restore =
+        trial.cluster.isKraft()
+            ? backUpMetadataLogs()
+            : () -> zooKeeper.put("/latest_producer_id_block", "");
+    writeWithANewProducer();
+    trial.stop(1);
+    trial.stopVoters();
+    restore.run();
+
+    assertThat(trial.diagnoseAll().toString()).contains("drop new records as duplicates");
+    rescue.plan();
+    rescue.applyAndStart(1);
+    assertThat(writeWithANewProducer()).isEqualTo(2);
+  }
+
+  /** Returns the record's offset. */
+  private long writeWithANewProducer() {
+    try (KafkaProducer<String, String> producer =
+        new KafkaProducer<>(
+            Map.of("bootstrap.servers", trial.host(1).node.address()),
+            new StringSerializer(),
+            new StringSerializer())) {
+      return Io.get(() -> producer.send(new ProducerRecord<>(TOPIC, "once")).get()).offset();
+    }
   }
 
   @Cases(always = DYNAMIC_3_9)

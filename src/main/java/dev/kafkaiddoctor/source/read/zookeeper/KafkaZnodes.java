@@ -41,7 +41,12 @@ final class KafkaZnodes {
       Znodes znodes, String chroot, String source, Predicate<Integer> withStates)
       throws Znodes.Failure {
     Map<String, Znode> top =
-        znodes.read(List.of(chroot + CLUSTER_ID, chroot + MIGRATION, chroot + CONTROLLER));
+        znodes.read(
+            List.of(
+                chroot + CLUSTER_ID,
+                chroot + MIGRATION,
+                chroot + CONTROLLER,
+                chroot + ZnodeCopy.PRODUCER_IDS));
     Optional<Znode> idNode = Optional.ofNullable(top.get(chroot + CLUSTER_ID));
     Optional<ClusterId> id = idNode.flatMap(KafkaZnodes::clusterId);
     Optional<String> defect =
@@ -54,7 +59,19 @@ final class KafkaZnodes {
         defect,
         idNode.map(node -> node.created),
         metadata(znodes, chroot, source, withStates),
-        migration(top.get(chroot + MIGRATION), top.get(chroot + CONTROLLER)));
+        migration(top.get(chroot + MIGRATION), top.get(chroot + CONTROLLER)),
+        Optional.ofNullable(top.get(chroot + ZnodeCopy.PRODUCER_IDS))
+            .map(node -> nextProducerId(node.json())));
+  }
+
+  /** The znode is empty until the first block of IDs is handed out. */
+  static long nextProducerId(Optional<Json> block) {
+    return block
+            .flatMap(json -> json.get("block_end").text())
+            .filter(end -> end.matches("\\d{1,18}"))
+            .map(Long::parseLong)
+            .orElse(-1L)
+        + 1;
   }
 
   static Optional<ClusterId> clusterId(Znode node) {

@@ -44,13 +44,8 @@ public record ZnodeCopy(NavigableMap<String, byte[]> values, boolean exact) {
   }
 
   public long nextProducerId() {
-    return Optional.ofNullable(values.get(PRODUCER_IDS))
-            .flatMap(Json::parse)
-            .flatMap(json -> json.get("block_end").text())
-            .filter(end -> end.matches("\\d{1,18}"))
-            .map(Long::parseLong)
-            .orElse(-1L)
-        + 1;
+    return KafkaZnodes.nextProducerId(
+        Optional.ofNullable(values.get(PRODUCER_IDS)).flatMap(Json::parse));
   }
 
   private final class Tree implements Znodes {

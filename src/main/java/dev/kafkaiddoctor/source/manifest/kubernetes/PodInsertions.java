@@ -1,6 +1,5 @@
 package dev.kafkaiddoctor.source.manifest.kubernetes;
 
-import static java.util.stream.Collectors.mapping;
 
 import dev.kafkaiddoctor.model.deployment.DeclaredPod;
 import dev.kafkaiddoctor.model.deployment.Insertion;

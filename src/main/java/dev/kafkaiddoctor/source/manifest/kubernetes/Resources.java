@@ -1,7 +1,6 @@
 package dev.kafkaiddoctor.source.manifest.kubernetes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toSet;
 
 import dev.kafkaiddoctor.model.Cores;

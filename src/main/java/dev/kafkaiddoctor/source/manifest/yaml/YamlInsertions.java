@@ -1,6 +1,5 @@
 package dev.kafkaiddoctor.source.manifest.yaml;
 
-import static java.util.stream.Collectors.mapping;
 
 import dev.kafkaiddoctor.model.Origin;
 import dev.kafkaiddoctor.model.deployment.Insertion;

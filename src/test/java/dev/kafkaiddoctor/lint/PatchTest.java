@@ -292,10 +292,17 @@ class PatchTest {
     String tool =
         service("topics", "bitnami/kafka:3.4", "command: kafka-topics.sh --list", List.of());
 
-    Run diff =
-        diff(compose(service("zk", "bitnami/zookeeper:3.9", "", List.of()), broker(""), tool));
+    String cache = service("cache", "bitnami/redis:7.4", "", List.of());
+    assertThat(diff(compose(ZOOKEEPER, broker(""), cache)).out()).isEmpty();
 
-    assertThat(diff.out()).contains("bitnamilegacy/zookeeper:3.9", "bitnamilegacy/kafka:3.4");
+    Run diff =
+        diff(
+            compose(
+                service("zk", "bitnami/zookeeper:3.9", "", List.of()), broker(""), tool, cache));
+
+    assertThat(diff.out())
+        .contains(
+            "bitnamilegacy/zookeeper:3.9", "bitnamilegacy/kafka:3.4", "bitnamilegacy/redis:7.4");
   }
 
   @Test

@@ -139,6 +139,17 @@ class QuietTest {
   }
 
   @Test
+  void aMountOverTheImagesOwnDefaultsLeavesThemUnknown() {
+    String mounts =
+        Stacks.volumes("./my.properties:/etc/kafka/docker/server.properties", "k:" + Stacks.DATA);
+
+    JsonReport report = lint(folder, compose(service("kafka", Stacks.APACHE, mounts, List.of())));
+
+    assertThat(report.codes()).doesNotContain("data-not-persisted");
+    assertThat(Stacks.unchecked(report)).contains("log.dirs", "changes how the image starts");
+  }
+
+  @Test
   void anImageThatIsNeverPulledIsNotMissedOnDockerHub() {
     String pod =
         "{kind: Deployment, metadata: {name: zk}, spec: {template: {spec: {containers:"

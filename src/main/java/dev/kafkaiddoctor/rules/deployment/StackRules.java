@@ -25,18 +25,22 @@ import dev.kafkaiddoctor.report.NodeCode;
 import dev.kafkaiddoctor.rules.advice.Advice;
 import dev.kafkaiddoctor.text.Words;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The questions about a stack that no single cluster in it can answer. */
 record StackRules(DeclaredStack stack, List<Server> nodes) {
   private static final Pattern WITHDRAWN =
-      Pattern.compile("((index\\.|registry-1\\.)?docker\\.io/)?bitnami/(kafka|zookeeper)([:@].*)?");
+      Pattern.compile(
+          "((index\\.|registry-1\\.)?docker\\.io/)?bitnami/((?<server>kafka|zookeeper)([:@].*)?|[\\w-]+:\\d.*)");
 
   void check(Findings findings) {
     checkImages(findings);
@@ -63,12 +67,23 @@ record StackRules(DeclaredStack stack, List<Server> nodes) {
         .forEach(group -> findings.add(separateQuorums(group)));
   }
 
-  /** A mirror may still have them, so only Docker Hub's names count. */
+  /**
+   * A mirror may still have them, so only Docker Hub's names count. Bitnami's other releases went
+   * too, and one that is left in a server's file would still fail the pull.
+   */
   private void checkImages(Findings findings) {
-    List<Setting> gone =
-        stack.images().stream()
-            .filter(image -> WITHDRAWN.matcher(image.value()).matches())
-            .toList();
+    Set<String> files = new HashSet<>();
+    List<Setting> gone = new ArrayList<>();
+    for (Setting image : stack.images()) {
+      Matcher name = WITHDRAWN.matcher(image.value());
+      if (name.matches()) {
+        gone.add(image);
+        if (name.group("server") != null) {
+          files.add(image.origin().place());
+        }
+      }
+    }
+    gone.removeIf(image -> !files.contains(image.origin().place()));
     if (!gone.isEmpty()) {
       // A host's copy of "latest" may be an older release than the one that a new pull would get.
       List<Step> steps =

@@ -102,7 +102,9 @@ public final class Images {
   /** The release that a pull of latest, or of no tag, gets today. Empty for any other reference. */
   public static Optional<KafkaVersion> latest(String reference) {
     ImageReference image = ImageReference.parse(reference);
-    if (reference.contains("@") || !image.tag().matches("(latest([.-].*)?)?")) {
+    // The tag of an older base, such as latest-ubi8, stays at the last release that was built on
+    // it.
+    if (reference.contains("@") || !image.tag().matches("(latest(-ubi9)?([.-]a(rm|md)64)?)?")) {
       return Optional.empty();
     }
     // These repositories get no new images.

@@ -25,6 +25,10 @@ public final class LaunchReader {
   private static final Pattern INVENTION =
       Pattern.compile("\\$?\\$\\([^()]*random-uuid\\s*\\)|`[^`]*random-uuid\\s*`");
 
+  /** Where the images keep their entry scripts, with the templates and defaults that those read. */
+  private static final Pattern SCRIPTS =
+      Pattern.compile("(/etc/(kafka|confluent)/docker|/opt/bitnami/scripts)(/.*)?");
+
   private final ContainerSpec spec;
   private final KafkaImage image;
   private final Optional<KafkaVersion> version;
@@ -206,7 +210,14 @@ public final class LaunchReader {
                     .isPresent())
         .findFirst()
         .map(path -> "the file mounted at " + path + " is not among these files")
-        .or(command.variables()::unreadSource);
+        .or(command.variables()::unreadSource)
+        .or(
+            () ->
+                spec.container().mounts().stream()
+                    .map(Mount::target)
+                    .filter(SCRIPTS.asMatchPredicate())
+                    .findFirst()
+                    .map(path -> "what is mounted at " + path + " changes how the image starts"));
   }
 
   /** A marker file anywhere else is gone with the container, while the storage is not. */

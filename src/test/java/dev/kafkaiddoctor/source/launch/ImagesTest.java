@@ -51,6 +51,7 @@ class ImagesTest {
   @CsvSource({
     "apache/kafka, newest",
     "confluentinc/cp-kafka:latest.arm64, newest",
+    "confluentinc/cp-kafka:latest-ubi8,",
     "bitnamilegacy/kafka:latest, 4.0.0",
     "wurstmeister/kafka, 2.8.1",
     "apache/kafka@sha256:abc,",

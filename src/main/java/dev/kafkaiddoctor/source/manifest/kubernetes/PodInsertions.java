@@ -1,6 +1,5 @@
 package dev.kafkaiddoctor.source.manifest.kubernetes;
 
-
 import dev.kafkaiddoctor.model.deployment.DeclaredPod;
 import dev.kafkaiddoctor.model.deployment.Insertion;
 import dev.kafkaiddoctor.model.deployment.Insertions;

@@ -1,6 +1,5 @@
 package dev.kafkaiddoctor.source.manifest.yaml;
 
-
 import dev.kafkaiddoctor.model.Origin;
 import dev.kafkaiddoctor.model.deployment.Insertion;
 import dev.kafkaiddoctor.text.SecretLines;

@@ -327,6 +327,55 @@ class PatchTest {
   }
 
   @Test
+  void aMalformedIdIsNotPutIntoEffect() {
+    Run diff =
+        diff(
+            compose(service("k1", Stacks.APACHE, "", Stacks.kraft("k1", 1, "1@k1:9093")))
+                .replace("CLUSTER_ID=" + Stacks.ID, "KAFKA_KRAFT_CLUSTER_ID=my-cluster"));
+
+    assertThat(diff.out()).isEmpty();
+    assertThat(Doctor.run(folder, "lint").out()).contains("Its value is no cluster ID");
+  }
+
+  @Test
+  void zooKeepersThatAreNoEnsembleGetNoVolumes() {
+    Run diff =
+        diff(
+            compose(
+                ZOOKEEPER,
+                ZOOKEEPER.replace("zk:", "zk2:"),
+                broker(volumes("./k:" + DATA), "KAFKA_ZOOKEEPER_CONNECT=zk:2181,zk2:2181")));
+
+    assertThat(diff.out()).isEmpty();
+    assertThat(Doctor.run(folder, "lint").out()).contains("First leave one ZooKeeper");
+  }
+
+  @Test
+  void aClaimThatAnotherWorkloadMountsIsLeftToAPerson() {
+    String pod =
+        """
+        kind: Pod
+        metadata: {name: %s}
+        spec:
+          containers:
+            - image: %s
+              volumeMounts:
+                - name: all
+                  mountPath: %s
+          volumes:
+            - {name: all, persistentVolumeClaim: {claimName: all}}
+        """;
+    Io.write(
+        folder.resolve("zk.yaml"),
+        pod.formatted("zk", "bitnamilegacy/zookeeper:3.9", "/var/lib/zookeeper"));
+    assertThat(Doctor.run(folder, "lint", "--diff").out()).contains("fsGroup");
+
+    Io.write(folder.resolve("db.yaml"), pod.formatted("db", "postgres", "/var/lib/postgresql"));
+    assertThat(Doctor.run(folder, "lint", "--diff").out()).isEmpty();
+    assertThat(Doctor.run(folder, "lint").out()).contains("has another use too");
+  }
+
+  @Test
   void aClaimThatIsMountedInVainIsMovedAndOneThatNothingUsesIsLeftToAPerson() {
     String manifest =
         Io.read(

@@ -167,10 +167,16 @@ public final class EntryScriptRule implements Rule {
                   .fix(
                       advice.reversible(
                           "use this image's name for it.",
-                          rewrite(
-                              origin,
-                              origin.text().replace(name, lost.meant()),
-                              "Rename it to " + lost.meant() + ".")))
+                          lost.malformedId()
+                              ? Step.manual(
+                                  "Its value is no cluster ID, so set "
+                                      + lost.meant()
+                                      + " to the one that the node has stored, or to a new one from"
+                                      + " kafka-storage random-uuid.")
+                              : rewrite(
+                                  origin,
+                                  origin.text().replace(name, lost.meant()),
+                                  "Rename it to " + lost.meant() + ".")))
                   .beware(
                       "If the node has run, it did so without this value: run diagnose on it before"
                           + " the value takes effect.");

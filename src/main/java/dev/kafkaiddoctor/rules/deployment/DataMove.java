@@ -40,6 +40,7 @@ record DataMove(
     Iterator<Mount> idle =
         persistence.idleMounts().stream()
             .filter(mount -> mount.kind() == Mount.Kind.CLAIM && !server.isLive())
+            .filter(mount -> !server.stack().toolMounts().contains(mount))
             .iterator();
     Set<String> targets = new HashSet<>();
     for (Persistence.Dir dir : persistence.lost()) {
@@ -89,6 +90,20 @@ record DataMove(
         .filter(pod -> !server.isLive() && !move.newPaths.isEmpty())
         .ifPresent(
             pod -> {
+              // fsGroup would change the group of the other program's files too.
+              server.container().mounts().stream()
+                  .filter(
+                      mount ->
+                          mount.kind() == Mount.Kind.CLAIM
+                              && server.stack().toolMounts().contains(mount))
+                  .forEach(
+                      mount ->
+                          move.settings.add(
+                              Step.manual(
+                                  Words.capitalised(mount.toString())
+                                      + " has another use too: unmount it from "
+                                      + server.workload()
+                                      + " unless that needs it.")));
               if (!user.isRoot() && pod.fsGroup().present().isEmpty()) {
                 move.settings.add(fsGroup(server));
               }

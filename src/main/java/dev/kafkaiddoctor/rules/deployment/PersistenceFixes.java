@@ -3,6 +3,7 @@ package dev.kafkaiddoctor.rules.deployment;
 import dev.kafkaiddoctor.model.Cluster;
 import dev.kafkaiddoctor.model.container.KafkaHome;
 import dev.kafkaiddoctor.model.deployment.DeclaredContainer;
+import dev.kafkaiddoctor.model.deployment.DeclaredZooKeeper;
 import dev.kafkaiddoctor.plan.Action;
 import dev.kafkaiddoctor.plan.DeploymentSite;
 import dev.kafkaiddoctor.plan.DockerSite;
@@ -105,7 +106,21 @@ final class PersistenceFixes {
                               .flatMap(action -> action.steps(move.server().site()).stream()))
                   .toList());
       // Where a person must make a part of the move, the rest alone would do harm.
-      boolean isWhole = edits.stream().allMatch(step -> step.edit().isPresent());
+      boolean isSplit =
+          all.stream()
+                  .filter(
+                      each ->
+                          each.server().member() instanceof DeclaredZooKeeper zooKeeper
+                              && zooKeeper.standalone())
+                  .count()
+              > 1;
+      if (isSplit) {
+        steps.add(
+            Step.manual(
+                "First leave one ZooKeeper, or make them one ensemble: on volumes, each would keep"
+                    + " a cluster of its own for good."));
+      }
+      boolean isWhole = !isSplit && edits.stream().allMatch(step -> step.edit().isPresent());
       edits.forEach(step -> steps.add(isWhole ? step : step.inWords()));
       moves.forEach(move -> steps.addAll(move.copyIn()));
     }

@@ -1,5 +1,6 @@
 package dev.kafkaiddoctor.source.launch;
 
+import dev.kafkaiddoctor.kafka.ClusterId;
 import dev.kafkaiddoctor.model.FormatStep;
 import dev.kafkaiddoctor.model.Keys;
 import dev.kafkaiddoctor.model.deployment.LostVariable;
@@ -8,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -29,16 +31,21 @@ final class LostVariables {
               meantAs(name, image)
                   .ifPresent(
                       meant -> {
+                        boolean malformed =
+                            CLUSTER_ID.contains(name) && !new ClusterId(setting.value()).isUuid();
+                        Consumer<Cause> note =
+                            cause ->
+                                lost.add(
+                                    new LostVariable(setting.origin(), meant, cause, malformed));
                         if (!name.equals(written)) {
-                          lost.add(new LostVariable(setting.origin(), meant, Cause.BLANK_IN_NAME));
+                          note.accept(Cause.BLANK_IN_NAME);
                         } else if (variables.isUnquoted(name)) {
-                          lost.add(new LostVariable(setting.origin(), meant, Cause.NOT_A_STRING));
+                          note.accept(Cause.NOT_A_STRING);
                         } else if (!name.equals(meant)
                             && !setting.value().isEmpty()
                             && !arrives(name, launch)
                             && variables.lookUp(meant).isEmpty()) {
-                          lost.add(
-                              new LostVariable(setting.origin(), meant, Cause.OTHER_IMAGES_NAME));
+                          note.accept(Cause.OTHER_IMAGES_NAME);
                         }
                       });
             });

@@ -64,7 +64,7 @@ record Limits(long millis, long bytes, boolean compacts) {
    * Kafka trims a log only down to its limit on size. The cleaner may then take more, but moves no
    * start.
    */
-  boolean mayHaveTrimmed(double logBytes) {
+  boolean mayHaveTrimmed(long logBytes) {
     return bytes != NONE && (compacts || logBytes >= bytes);
   }
 

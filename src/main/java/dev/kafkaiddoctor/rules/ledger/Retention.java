@@ -246,13 +246,12 @@ public final class Retention {
   /**
    * Of a log that was only asked about, it is taken with records of twice the size of the node's.
    */
-  private static double sizeOf(LogExtent log, LogExtent own) {
+  private static long sizeOf(LogExtent log, LogExtent own) {
     return log.bulk().bytes() >= 0
         ? log.bulk().bytes()
-        : 2.0
-            * own.bulk().bytes()
-            * (log.endOffset() - log.startOffset())
-            / (own.endOffset() - own.startOffset());
+        : 2
+            * (1 + own.bulk().bytes() / (own.endOffset() - own.startOffset()))
+            * (log.endOffset() - log.startOffset());
   }
 
   /** A follower never fetches what lies before its own start. */

@@ -137,9 +137,7 @@ public final class BackupReports {
       verdict +=
           drift.size() == 0
               ? " A restore today would bring all of the metadata back."
-              : " A restore today would bring back all that it has, but for "
-                  + Words.count(drift.size(), "change")
-                  + " since.";
+              : " A restore today would miss " + Words.count(drift.size(), "later change") + ".";
       if (drift.size() > 0) {
         findings.add(
             Finding.of(

@@ -237,10 +237,20 @@ public final class PlanPage {
   }
 
   private List<Step> starts() {
-    return once(
-        plan.parts().stream()
-            .sorted(Comparator.comparing(part -> !part.controller()))
-            .flatMap(part -> part.start().stream()));
+    List<Step> starts =
+        once(
+            plan.parts().stream()
+                .sorted(Comparator.comparing(part -> !part.controller()))
+                .flatMap(part -> part.start().stream()));
+    boolean byHand = starts.stream().allMatch(step -> step.argv().isEmpty());
+    return byHand && plan.parts().stream().filter(Part::controller).count() > 1
+        ? Stream.concat(
+                Stream.of(
+                    Step.manual(
+                        "Do not wait between the controllers' starts: none is up until most are.")),
+                starts.stream())
+            .toList()
+        : starts;
   }
 
   /** The replicas of one workload share their commands. */

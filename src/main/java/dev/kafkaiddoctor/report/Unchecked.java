@@ -29,7 +29,12 @@ public record Unchecked(
   }
 
   public String sentence() {
-    return Words.capitalised(what) + ": " + why + ". To settle it, " + how + ".";
+    return Words.capitalised(what)
+        + ": "
+        + why.replaceFirst("\\.$", "")
+        + ". To settle it, "
+        + how
+        + ".";
   }
 
   public Unchecked notDecisive() {

@@ -98,7 +98,7 @@ public final class ClusterVerdict {
     List<Table> tables = new ArrayList<>();
     tables.add(
         new Table(
-            "Each node",
+            loss.isEmpty() ? "Each node" : "Each node, for its own partitions",
             List.of("node", "verdict"),
             reports.entrySet().stream()
                 .map(node -> List.of(node.getKey(), node.getValue().verdict()))
@@ -135,9 +135,9 @@ public final class ClusterVerdict {
             : "the " + Words.count(nodes - running, "stopped node");
     if (loss.isPresent() && running < nodes && worst.start().will().orElse(true)) {
       return (loss.get().impact() == Impact.DISCARDS_DATA
-              ? "No order of starts is safe: "
-              : "No order of starts is known to be safe: ")
-          + "data would be lost. Start nothing yet.";
+              ? "No order of starts is safe: data would be lost."
+              : "No order of starts is known to be safe: data may be lost.")
+          + " Start nothing yet.";
     }
     if (rank(worst) == 0) {
       return worst.verdict();

@@ -122,17 +122,17 @@ public record Verifier(
           true,
           findings);
     }
-    long endsOnly =
+    List<String> endsOnly =
         plan.topics().stream()
-            .flatMap(topic -> topic.partitions().stream())
-            .filter(partition -> partition.startOffset() < 0)
-            .count();
+            .filter(topic -> topic.partitions().stream().anyMatch(each -> each.startOffset() < 0))
+            .map(RecoveryPlan.Topic::name)
+            .toList();
     List<String> context = new ArrayList<>();
-    if (endsOnly > 0) {
+    if (!endsOnly.isEmpty()) {
       context.add(
           "Of "
-              + Words.count(endsOnly, "partition")
-              + " only the end was compared, since retention or compaction may remove records"
+              + Words.list(endsOnly)
+              + " only the ends were compared, since retention or compaction may remove records"
               + " there.");
     }
     if (sampled) {

@@ -322,17 +322,19 @@ record Shortfall(Turn turn, Prospect first, List<Prospect> some) {
       return first.lack() == Lack.BEHIND
           ? List.of(recover)
           : List.of(
+              recover,
               advice.byHand(
-                  "give that broker the complete copy first.",
+                  "or give that broker the complete copy by hand.",
                   "Copy those directories of "
                       + holders()
                       + " somewhere safe, and stop "
                       + who()
                       + ".",
-                  "Set its own directories of those partitions aside, with any records written"
-                      + " since, and put the copies in their place.",
-                  "Start " + who() + ", and only then this node."),
-              recover);
+                  "Set its own directories of those partitions aside. Any records that it has taken"
+                      + " since are then not served.",
+                  "Put the copies in their place, without their .index and .timeindex files, so"
+                      + " that Kafka checks them.",
+                  "Diagnose " + who() + " and start it, and only then this node."));
     }
     List<Fix> fixes = new ArrayList<>();
     boolean disksAreRight =

@@ -1,6 +1,7 @@
 package dev.kafkaiddoctor.rules.ledger;
 
 import dev.kafkaiddoctor.kafka.PartitionName;
+import dev.kafkaiddoctor.model.Bulk;
 import dev.kafkaiddoctor.model.LogDir;
 import dev.kafkaiddoctor.model.LogExtent;
 import dev.kafkaiddoctor.model.Replica;
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One directory of a partition, on one node. */
 public record Copy(Holder holder, LogDir dir, Replica replica) {
+  private static final String CLEANER_PAUSE = "log.cleaner.backoff.ms";
+  private static final int USUAL_CLEANER_PAUSE = 15_000;
+
   /** An empty log where it was not read, which {@link #wasRead} tells. */
   public LogExtent log() {
     return replica.extent().ifSeen().orElse(LogExtent.EMPTY);
@@ -74,7 +78,16 @@ public record Copy(Holder holder, LogDir dir, Replica replica) {
    * Whether a cleaner with the default settings would have taken it on in the broker's last run.
    */
   public boolean wasLeftDirty() {
-    return log().bulk().dirty() && ranOnAfter(log().bulk().dirtySince());
+    Bulk bulk = log().bulk();
+    if (!bulk.dirty() || bulk.cleanedUpTo() > 0) {
+      return bulk.dirty() && ranOnAfter(bulk.dirtySince());
+    }
+    // A log that was never cleaned is the dirtiest, and does not wait behind others.
+    long pause =
+        holder.member().find(config -> config.number(CLEANER_PAUSE)).orElse(USUAL_CLEANER_PAUSE);
+    return lastRun()
+        .filter(Instant.ofEpochMilli(bulk.dirtySince() + 3 * pause)::isBefore)
+        .isPresent();
   }
 
   /** Whether its broker's cleaner has worked on the topic. */

@@ -288,10 +288,12 @@ final class Prospects {
     Optional<Logs.Range> cut = theirs.flatMap(log -> Logs.cut(own.log(), log));
     boolean inSyncThroughout = row.hasRunOnInSync(leader);
     if (cut.isEmpty()) {
-      if (theirs.filter(Logs::hasEpochs).isPresent() || inSyncThroughout) {
+      // A leader with no epochs cannot tell a follower where to cut what nobody acknowledged.
+      boolean mayKeepAStaleEnd = theirs.isPresent() && own.highWatermark() < own.log().endOffset();
+      if (theirs.filter(Logs::hasEpochs).isPresent() || (inSyncThroughout && !mayKeepAStaleEnd)) {
         return row.prospect(Outlook.KEPT, Lack.NONE, self);
       }
-      if (theirs.isEmpty() && wasOutOfSync(row, leader) && wasLast(row)) {
+      if (theirs.isEmpty() && row.wasOutOfSyncFor(self, leader) && wasLast(row)) {
         // Nobody catches up while the last complete replica is down, so the election was unclean.
         return new Prospect(
             row.name(), Outlook.AT_RISK, Lack.SHORTER, leader, List.of(self), Optional.empty());
@@ -323,7 +325,9 @@ final class Prospects {
       outlook = Outlook.KEPT;
     } else {
       outlook =
-          wasOutOfSync(row, leader) || (unclean && !ranOn) ? Outlook.AT_RISK : Outlook.UNPROVED;
+          row.wasOutOfSyncFor(self, leader) || (unclean && !ranOn)
+              ? Outlook.AT_RISK
+              : Outlook.UNPROVED;
     }
     return new Prospect(
         row.name(),
@@ -341,17 +345,6 @@ final class Prospects {
             .lastSaw(row.name())
             .filter(then -> then.complete().equals(List.of(self)))
             .isPresent();
-  }
-
-  private boolean wasOutOfSync(Row row, int leader) {
-    return holder
-        .lastSaw(row.name())
-        .filter(
-            then ->
-                !then.isr().contains(leader)
-                    && !then.eligible().contains(leader)
-                    && then.complete().contains(self))
-        .isPresent();
   }
 
   /** No running broker leads it, so every replica that may be elected has to be complete. */
@@ -484,13 +477,33 @@ final class Prospects {
     }
     Logs.Range first = lacking.get(0);
     boolean vouchedFor = row.isVouchedFor(leader) && row.cluster().history().isPresent();
+    // Where the leader has records of its own at those offsets, its high watermark is about them.
+    Optional<LogExtent.Epoch> takeover =
+        log.extent().epochs().stream()
+            .filter(
+                epoch ->
+                    epoch.startOffset() == first.from()
+                        && epoch.epoch() > theirs.extent().lastEpoch())
+            .findFirst()
+            .filter(
+                any ->
+                    first.from() > theirs.extent().startOffset()
+                        && !row.wasOutOfSyncFor(other, leader));
+    boolean belowTheLeaders = first.from() < log.highWatermark();
     boolean acknowledged =
-        first.from() < Math.max(theirs.highWatermark(), log.highWatermark())
+        first.from() < theirs.highWatermark()
+            || (belowTheLeaders && takeover.isEmpty())
             || !clean
             || (!vouchedFor
                 && (first.from() <= theirs.extent().startOffset() || row.hasNewDisks(leader)))
             || (first.from() >= log.extent().endOffset() && row.ledLast(leader));
-    if (!acknowledged && vouchedFor && first.from() > theirs.extent().startOffset()) {
+    // One that had lost records in between would have been elected again, in a later epoch.
+    boolean ranOn =
+        !belowTheLeaders
+            || takeover
+                .filter(epoch -> epoch.epoch() == theirs.extent().lastEpoch() + 1)
+                .isPresent();
+    if (!acknowledged && vouchedFor && ranOn && first.from() > theirs.extent().startOffset()) {
       return row.prospect(Outlook.KEPT, Lack.NONE, self);
     }
     Lack lack = !acknowledged ? Lack.SHORTER_TAIL : clean ? Lack.SHORTER : Lack.BEHIND;

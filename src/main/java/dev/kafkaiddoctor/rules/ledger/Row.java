@@ -41,6 +41,18 @@ record Row(
     return turn.logOf(broker, name);
   }
 
+  /** Whether a node was complete when it last followed the metadata log, and a broker was not. */
+  boolean wasOutOfSyncFor(int node, int broker) {
+    return turn.holderOf(node)
+        .flatMap(witness -> witness.lastSaw(name))
+        .filter(
+            then ->
+                !then.isr().contains(broker)
+                    && !then.eligible().contains(broker)
+                    && then.complete().contains(node))
+        .isPresent();
+  }
+
   /** Whether every replica is stopped, and was read from its disks. */
   boolean wasSeenAtRest() {
     return turn.isCurrent()

@@ -1,6 +1,7 @@
 package dev.kafkaiddoctor.oracle.cluster;
 
 import static dev.kafkaiddoctor.oracle.cluster.Trial.PARTITION;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kafkaiddoctor.lab.Cases;
@@ -11,6 +12,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.compress.Compression;
+import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.apache.kafka.common.record.internal.SimpleRecord;
 
 /** States in which an election makes a short copy the leader: the guard's answer, and Kafka's. */
 class ElectionStates extends Trials {
@@ -74,6 +78,48 @@ class ElectionStates extends Trials {
 
     assertThat(report.safeToStart()).as("%s", report).isEqualTo("false");
     assertThat(report.toString()).contains("No order of starts is safe", "recover");
+  }
+
+  /**
+   * Returns with broker 1 killed, holding records that it alone has at offsets that 2 then wrote.
+   */
+  private void failOverFromALeaderWithAnUnreplicatedEnd(String version, Mode mode) {
+    begin(Topology.of(version, mode, 1, 2)).withRecordsOn(1, 2).write(2).kill(1);
+    Path segment = Disks.segments(trial.host(1).directoryOf(PARTITION)).get(0);
+    MemoryRecords end =
+        MemoryRecords.withRecords(
+            3, Compression.NONE, 0, new SimpleRecord(System.currentTimeMillis(), new byte[9]));
+    Io.write(segment, Io.read(segment) + ISO_8859_1.decode(end.buffer()));
+    trial.write(3);
+  }
+
+  @Cases(
+      always = STATIC_4,
+      oracle = {STATIC_3_6, ZOOKEEPER_3_9})
+  void whatADeadLeaderAloneHadIsNoLossOfItsSuccessor(String version, Mode mode) {
+    failOverFromALeaderWithAnUnreplicatedEnd(version, mode);
+    trial.stop(2);
+    trial.stopVoters();
+
+    JsonReport report = trial.diagnoseAll();
+
+    assertThat(report.safeToStart())
+        .as("%s", report)
+        .isEqualTo(mode == Mode.ZOOKEEPER ? "null" : "true");
+    assertThat(report.findings()).isEmpty();
+  }
+
+  @Cases(always = STATIC_4, oracle = ZOOKEEPER_3_9)
+  void aLeaderThatHasLostItsEpochsCannotHaveThatEndCutOff(String version, Mode mode) {
+    failOverFromALeaderWithAnUnreplicatedEnd(version, mode);
+    trial.stop(2);
+    Io.delete(trial.host(2).directoryOf(PARTITION).resolve("leader-epoch-checkpoint"));
+    trial.start(2);
+
+    Start start = trial.referee.start(trial.host(1));
+
+    assertThat(start.harms).isNotEmpty();
+    assertThat(start.unaided.safeToStart()).as("%s", start.unaided).isEqualTo("null");
   }
 
   /** A KRaft controller looks for an unclean leader only now and then. */

@@ -420,6 +420,26 @@ class ExpiryStates extends Trials {
     assertThat(report.toString()).contains("another replica no longer has them");
   }
 
+  @Cases(always = STATIC_4)
+  void theMetadataIsRestoredFromBeforeATopicStoppedBeingCompacted(String version, Mode mode) {
+    begin(
+        eager(version, mode).with("log.cleaner.backoff.ms", 300).with("log.cleaner.enable", true));
+    trial.cluster.found();
+    trial.workload.createSurely(
+        TOPIC, List.of(List.of(1)), Map.of("segment.ms", "1", "cleanup.policy", "compact"));
+    Runnable putBack = trial.host(101).checkpoint();
+    trial.cluster.await(
+        "the policy", () -> trial.workload.configureTopic(TOPIC, "cleanup.policy", "delete"));
+    LiveCluster.pause();
+    trial.write(6);
+    Io.run(() -> Thread.sleep(2000));
+    trial.stop(1, 101);
+    putBack.run();
+    Io.delete(trial.host(1).metadataLog());
+
+    assertThat(trial.diagnoseAll().toString()).contains("compaction removes them at once");
+  }
+
   /** Brokers that never check their retention stand in for those whose clocks are right. */
   @Cases(always = STATIC_4, oracle = ZOOKEEPER_3_9)
   void byThisHostsClockAllThatTheLeaderKeepsHasExpired(String version, Mode mode) {

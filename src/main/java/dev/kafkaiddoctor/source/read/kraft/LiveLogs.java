@@ -36,6 +36,7 @@ import org.apache.kafka.common.message.ListOffsetsResponseData.ListOffsetsTopicR
  */
 final class LiveLogs {
   private static final long LATEST = -1;
+  private static final long EARLIEST = -2;
   private static final int AT_ONCE = 20_000;
 
   /** Each round steps back one of the node's epochs. Two logs seldom need more than two. */
@@ -55,6 +56,7 @@ final class LiveLogs {
     for (int from = 0; from < all.size(); from += AT_ONCE) {
       List<PartitionName> some = all.subList(from, Math.min(all.size(), from + AT_ONCE));
       Map<PartitionName, Integer> epochs = askEnds(some);
+      dropThoseWithoutEpochs(epochs.keySet());
       for (int round = 0; round < MOST_ROUNDS && !epochs.isEmpty(); round++) {
         epochs = askEpochs(epochs);
       }
@@ -68,7 +70,8 @@ final class LiveLogs {
     Map<PartitionName, Integer> epochs = new HashMap<>();
     offsetsAt(partitions, any -> LATEST)
         .forEach(
-            (name, end) -> {
+            (name, said) -> {
+              long end = said.offset();
               if (end >= 0) {
                 found.put(name, new LiveLog(LogExtent.between(0, end, -1, List.of()), 0));
               }
@@ -115,7 +118,7 @@ final class LiveLogs {
                         new LiveLog(
                             log.extent(),
                             log.highWatermark(),
-                            first < 0 ? log.extent().endOffset() : first)));
+                            first.offset() < 0 ? log.extent().endOffset() : first.offset())));
   }
 
   /** Than the node will have, if it deletes a log that ends before that time. */
@@ -130,7 +133,7 @@ final class LiveLogs {
   }
 
   /** The first offset from each one's time on, or -1 where there is none. */
-  private Map<PartitionName, Long> offsetsAt(
+  private Map<PartitionName, ListOffsetsPartitionResponse> offsetsAt(
       List<PartitionName> partitions, ToLongFunction<PartitionName> time) throws WireException {
     if (partitions.isEmpty()) {
       return Map.of();
@@ -144,16 +147,28 @@ final class LiveLogs {
                     .setTimestamp(time.applyAsLong(name)))
         .forEach(
             (topic, its) -> topics.add(new ListOffsetsTopic().setName(topic).setPartitions(its)));
-    Map<PartitionName, Long> offsets = new HashMap<>();
+    Map<PartitionName, ListOffsetsPartitionResponse> offsets = new HashMap<>();
     for (ListOffsetsTopicResponse topic : api.listOffsets(topics).topics()) {
       for (ListOffsetsPartitionResponse said : topic.partitions()) {
         PartitionName name = PartitionName.of(topic.name(), said.partitionIndex());
         if (said.errorCode() == 0 && own.containsKey(name)) {
-          offsets.put(name, said.offset());
+          offsets.put(name, said);
         }
       }
     }
     return offsets;
+  }
+
+  /** A broker that has lost its leader-epoch-checkpoint claims to share every older epoch. */
+  private void dropThoseWithoutEpochs(Set<PartitionName> partitions) throws WireException {
+    offsetsAt(List.copyOf(partitions), any -> EARLIEST)
+        .forEach(
+            (name, first) -> {
+              if (first.leaderEpoch() < 0
+                  && first.offset() < requireNonNull(own.get(name)).endOffset()) {
+                partitions.remove(name);
+              }
+            });
   }
 
   /** As a follower finds where to cut its log. Returns the epochs to ask about next. */

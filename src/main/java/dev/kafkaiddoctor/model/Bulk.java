@@ -25,11 +25,11 @@ public record Bulk(
 
   /** Whether Kafka deletes the first segment under this limit. */
   public boolean isAbove(long limit) {
-    return firstSegment > 0 && bytes > firstSegment && bytes - firstSegment >= limit;
+    return firstSegment > 0 && bytes - firstSegment >= limit;
   }
 
   /** Whether a broker that had run with this limit would have deleted segments long before. */
   public boolean isFarAbove(long limit) {
-    return bytes > 0 && bytes / 2 - firstSegment > limit;
+    return firstSegment > 0 && (bytes - firstSegment) / 2 >= limit;
   }
 }

@@ -55,6 +55,10 @@ public final class Keys {
   public static final String LONGEST_COMPACTION_LAG = "max.compaction.lag.ms";
   public static final String DIRTY_RATIO = "min.cleanable.dirty.ratio";
   public static final String DEFAULT_COMPACTION_LAG = "log.cleaner.min.compaction.lag.ms";
+  public static final String DEFAULT_LONGEST_COMPACTION_LAG = "log.cleaner.max.compaction.lag.ms";
+  public static final String TOMBSTONE_RETENTION = "delete.retention.ms";
+  public static final String DEFAULT_TOMBSTONE_RETENTION = "log.cleaner.delete.retention.ms";
+  public static final String OFFSETS_RETENTION = "offsets.retention.minutes";
   public static final String DEFAULT_DIRTY_RATIO = "log.cleaner.min.cleanable.ratio";
   public static final String CLEANER = "log.cleaner.enable";
   public static final String RETENTION_BYTES = "retention.bytes";
@@ -80,6 +84,7 @@ public final class Keys {
           RETENTION_BYTES,
           COMPACTION_LAG,
           LONGEST_COMPACTION_LAG,
+          TOMBSTONE_RETENTION,
           DIRTY_RATIO);
 
   /** A dynamic one that Kafka rejects takes the other dynamic configs with it. */
@@ -96,18 +101,23 @@ public final class Keys {
           "remote.log.manager.expiration.thread.pool.size",
           "remote.log.manager.follower.thread.pool.size");
 
-  /** The same for a dynamic config that names a file, a class or a listener, which may be gone. */
-  public static boolean namesAResource(String key) {
-    return key.endsWith("store.location")
-        || key.equals("metric.reporters")
-        || key.equals(LISTENERS);
+  /**
+   * Whether a dynamic config may no longer fit the file or the host, as a key store that is gone.
+   */
+  public static boolean mayBeRejected(String key) {
+    return !BROKER_POLICIES.contains(key)
+        && !key.matches(
+            "log\\.(?!local).*|.*\\.throttled\\.rate|compression\\..*|message\\.max\\.bytes");
   }
 
   /** The topic policies' defaults, and those counts. */
   public static final Set<String> BROKER_POLICIES =
       withThreadCounts(
           DEFAULT_COMPACTION_LAG,
+          DEFAULT_LONGEST_COMPACTION_LAG,
           DEFAULT_DIRTY_RATIO,
+          DEFAULT_TOMBSTONE_RETENTION,
+          OFFSETS_RETENTION,
           CLEANER,
           UNCLEAN_ELECTION,
           MIN_IN_SYNC,
@@ -121,7 +131,10 @@ public final class Keys {
   public static final Set<String> FOR_TOPICS =
       withThreadCounts(
           DEFAULT_COMPACTION_LAG,
+          DEFAULT_LONGEST_COMPACTION_LAG,
           DEFAULT_DIRTY_RATIO,
+          DEFAULT_TOMBSTONE_RETENTION,
+          OFFSETS_RETENTION,
           CLEANER,
           DEFAULT_CLEANUP_POLICY,
           TIERED_STORAGE,

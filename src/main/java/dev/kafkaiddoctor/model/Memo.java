@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * is no part of that value, so all memos are equal.
  */
 public final class Memo {
-  private final Map<Object, Object> answers = new ConcurrentHashMap<>(4);
+  private final Map<Object, Object> answers = new ConcurrentHashMap<>();
 
   /** One key must always stand for one question. A question may ask others. */
   @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})

@@ -112,9 +112,10 @@ public record NodeConfig(
   }
 
   private static List<String> split(String text) {
-    return text.isEmpty()
-        ? List.of()
-        : Arrays.stream(text.split(",", -1)).map(String::trim).toList();
+    if (text.indexOf(',') < 0) {
+      return text.isEmpty() ? List.of() : List.of(text);
+    }
+    return Arrays.stream(text.split(",", -1)).map(String::trim).toList();
   }
 
   public <T> List<T> parsed(String key, Function<String, Optional<T>> parser) {

@@ -165,7 +165,9 @@ public final class PlanPage {
                         topic.name(),
                         Integer.toString(topic.partitions().size()),
                         Words.bytes(topic.bytes()),
-                        topic.rebuilt() ? "lost" : "kept")),
+                        topic.rebuilt()
+                            ? "lost"
+                            : topic.configs().isEmpty() ? "kept" : "kept, but see the steps")),
         plan.topics().size());
   }
 

@@ -66,15 +66,20 @@ public final class Findings {
 
   /** Lets a rule stay quiet about the consequence of a cause that is already reported. */
   public boolean hasError(Code code) {
-    return errors().stream().anyMatch(finding -> finding.code().equals(code));
+    return has(finding -> finding.severity() == Severity.ERROR && finding.code().equals(code));
   }
 
   public boolean has(Code code) {
-    return found.stream().anyMatch(finding -> finding.code().equals(code));
+    return has(finding -> finding.code().equals(code));
   }
 
   public boolean has(Cause cause) {
-    return found.stream().anyMatch(finding -> finding.cause().equals(Optional.of(cause)));
+    return has(finding -> finding.cause().equals(Optional.of(cause)));
+  }
+
+  /** Most rules ask, and of most nodes nothing is found. */
+  private boolean has(Predicate<Finding> which) {
+    return !found.isEmpty() && found.stream().anyMatch(which);
   }
 
   public List<Finding> found() {

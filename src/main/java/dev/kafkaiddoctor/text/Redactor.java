@@ -75,7 +75,13 @@ public final class Redactor {
    */
   public static String value(String text) {
     // Every setting of every node passes here, and nearly none has these.
-    boolean mayAssign = text.chars().anyMatch(c -> "= \"'".indexOf(c) >= 0);
+    boolean mayAssign = false;
+    for (int at = 0; at < text.length() && !mayAssign; at++) {
+      mayAssign = "= \"'".indexOf(text.charAt(at)) >= 0;
+    }
+    if (!mayAssign && text.indexOf(':') < 0) {
+      return text;
+    }
     String rest = withoutUserInfo(text);
     return cutAfter(NEXT_SETTING, mayAssign ? cutAfter(SECRET_ASSIGNMENT, rest) : rest);
   }

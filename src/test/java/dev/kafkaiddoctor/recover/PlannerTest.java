@@ -634,6 +634,45 @@ class PlannerTest {
   }
 
   @Test
+  void ofATieredTopicTheCopyThatBeginsFirstLeads() {
+    Known known =
+        knowingOrders()
+            .config("orders", "remote.storage.enable", true)
+            .partition("__remote_log_metadata-0", 1)
+            .down(1, 2);
+    one.holding(DATA, Sketch.replica("orders-0", Sketch.log(20, 0, 0).spanning(8, 20)))
+        .holding("__remote_log_metadata-0", 5)
+        .log(known);
+    two.holding("orders-0", 20);
+
+    RecoveryPlan plan = plan(one, two, controller);
+
+    assertThat(plan.topics().get(1).partitions().get(0).leader()).isEqualTo(2);
+    assertThat(moved(plan, 1)).contains("orders-0");
+  }
+
+  @Test
+  void aBackupsCompactionIsHeldBackWhereABrokerOrALaggingCopyWouldHurryIt() {
+    Known known = knowingOrders().config("orders", "cleanup.policy", "compact");
+    Replica cleaned = compacted(new Bulk(40_000, 4000, 40, false, -1, true, Front.UNKNOWN));
+    one.holding(DATA, cleaned);
+    Function<Sketch, Map<String, String>> configs =
+        other ->
+            restoring(known, Choices.NONE, one, other, controller)
+                .plan()
+                .orElseThrow()
+                .topics()
+                .get(0)
+                .configs();
+
+    assertThat(configs.apply(two.holding(DATA, cleaned))).isEmpty();
+    assertThat(configs.apply(two.set("log.cleaner.max.compaction.lag.ms=3600000")))
+        .containsEntry("cleanup.policy", "delete");
+    assertThat(configs.apply(Sketch.broker(2, 9).holding("orders-0", 0)))
+        .containsEntry("cleanup.policy", "delete");
+  }
+
+  @Test
   void aBackupsLowDirtyRatioIsHeldBackWhereAnySegmentIsUncleaned() {
     Known known =
         new Known()

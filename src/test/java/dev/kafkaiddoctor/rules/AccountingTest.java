@@ -60,6 +60,25 @@ class AccountingTest {
     }
   }
 
+  @Test
+  void aLowerRetentionOfOffsetsThanAnotherBrokersIsNotProvedSafe() {
+    Known cluster =
+        new Known()
+            .partition("__consumer_offsets-0", 1, 2)
+            .state("__consumer_offsets-0", 2, 2)
+            .config("__consumer_offsets", "cleanup.policy", "compact")
+            .brokerConfig("2", "offsets.retention.minutes", 525_600)
+            .down(1)
+            .live(2);
+    Sketch node =
+        broker(cluster)
+            .holding("__consumer_offsets-0", 10)
+            .peer(2, cluster, Sketch.replica("__consumer_offsets-0", 10));
+
+    assertVerdict(node, "null");
+    assertVerdict(node.set("offsets.retention.minutes=525600"), "true");
+  }
+
   /** As after two disks were swapped. Nobody serves them there, and they may be the last copy. */
   @Test
   void aControllerThatHoldsABrokersRecordsIsNotProvedSafe() {

@@ -19,31 +19,22 @@ import java.util.Optional;
  *
  * @param log with a flaw for each range that it lacks
  * @param firstOffset where it begins, the tier included
- * @param sureFrom the same, but without a tier that is only inferred from the disks
  */
-record Contender(Copy copy, LogExtent log, long firstOffset, long sureFrom) {
-  /** Whether a topic is in tiered storage. On one disk, lost first segments look the same. */
-  enum Tier {
-    NONE,
-    INFERRED,
-    CONFIGURED
-  }
-
+record Contender(Copy copy, LogExtent log, long firstOffset) {
   /** By epoch and then by offset, as Kafka's own replication decides. */
   static final Comparator<Contender> BY_COMPLETENESS =
       Comparator.comparingInt(Contender::epoch)
           .thenComparingLong(one -> one.log.endOffset())
-          .thenComparingLong(one -> -one.sureFrom)
+          .thenComparingLong(one -> -one.localStart())
           .thenComparing(Contender::isSound);
 
-  static Contender of(Copy copy, Tier tier) {
-    boolean tiered = tier != Tier.NONE;
+  static Contender of(Copy copy, boolean tiered) {
     LogExtent log = copy.log();
     long first =
         tiered && log.beginsElsewhere() ? log.epochs().get(0).startOffset() : log.startOffset();
-    long sureFrom = tier == Tier.INFERRED ? log.startOffset() : first;
+
     if (log.flaws().isEmpty()) {
-      return new Contender(copy, log, first, sureFrom);
+      return new Contender(copy, log, first);
     }
     List<Flaw> flaws = new ArrayList<>();
     for (Flaw flaw : log.flaws()) {
@@ -56,7 +47,7 @@ record Contender(Copy copy, LogExtent log, long firstOffset, long sureFrom) {
                 flaw.file()));
       }
     }
-    return new Contender(copy, log.withFlaws(flaws), first, sureFrom);
+    return new Contender(copy, log.withFlaws(flaws), first);
   }
 
   /** A log whose records have all expired still stands where its last leader left it. */
@@ -66,6 +57,14 @@ record Contender(Copy copy, LogExtent log, long firstOffset, long sureFrom) {
 
   long offsetsHeld() {
     return Logs.held(log, 0, Long.MAX_VALUE).stream().mapToLong(Logs.Range::size).sum();
+  }
+
+  /**
+   * Lost first segments look just like tiered ones, so copies are compared by what they hold
+   * themselves.
+   */
+  long localStart() {
+    return log.startOffset();
   }
 
   int broker() {

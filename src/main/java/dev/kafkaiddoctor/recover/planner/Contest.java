@@ -123,14 +123,14 @@ final class Contest {
             "Offsets from %d on in %s. A later leader wrote others there, and they are above the high watermark. It is set aside."
                 .formatted(lost.get(0).from(), other));
       } else if (other.log().hasRecords()
-          && other.sureFrom() < leader.sureFrom()
+          && other.localStart() < leader.localStart()
           && !hasLostItsFront(leader)) {
         remarks.partitionLosses.add(
             "Offsets before %d in %s. They %s on node %d, which has newer ones. It is set aside."
                 .formatted(
-                    leader.sureFrom(),
+                    leader.localStart(),
                     other,
-                    leader.sureFrom() > leader.firstOffset()
+                    leader.localStart() > leader.firstOffset()
                         ? "are served only if the tier has them, since they are not"
                         : "had expired",
                     leader.broker()));
@@ -138,7 +138,7 @@ final class Contest {
           && !Logs.mayLackASegment(other.log(), leader.log())
           && !other.copy().equals(leader.copy())
           && other.log().endOffset() <= leader.log().endOffset()
-          && (!other.log().hasRecords() || other.sureFrom() <= leader.sureFrom())) {
+          && (!other.log().hasRecords() || other.localStart() <= leader.localStart())) {
         followers.add(other);
       }
     }

@@ -235,16 +235,12 @@ record PartitionChoice(RecoveryPlan.Partition planned, List<Contender> kept, lon
   }
 
   /**
-   * A replica that is fetched anew rolls its segments at other offsets, and is not yet compacted.
+   * Whether a replica that came up alone would lead with less than the leader has. What it fetches,
+   * it rolls at other offsets, and has yet to compact.
    */
-  boolean isFetchedAnew() {
-    return kept.size() < planned.replicas().size();
-  }
-
-  /** Whether a replica that came up alone would lead with less than the leader has. */
   boolean hasAReplicaBehind() {
     return reached > 0
-        && (isFetchedAnew()
+        && (kept.size() < planned.replicas().size()
             || kept.stream()
                 .anyMatch(one -> one.log().endOffset() < reached || !one.log().flaws().isEmpty()));
   }

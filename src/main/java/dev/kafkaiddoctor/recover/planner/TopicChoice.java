@@ -228,7 +228,7 @@ record TopicChoice(
                             + topic.id.orElseThrow()
                             + ", as in "
                             + topic.copies.stream()
-                                .map(copy -> Contender.of(copy, Contender.Tier.NONE))
+                                .map(copy -> Contender.of(copy, false))
                                 .max(Contender.BY_COMPLETENESS)
                                 .orElseThrow())
                 .toList(),

@@ -112,13 +112,7 @@ final class TopicConfigs {
   /** A limit may have been raised since the metadata was current. */
   private void holdBackWhatRemovesRecords() {
     String policy = policy();
-    boolean cleansACopyAnew =
-        partitions.stream()
-            .filter(PartitionChoice::isFetchedAnew)
-            .flatMap(partition -> partition.kept().stream())
-            .anyMatch(this::hasUncleanedRecords);
-    if (policy.contains("compact")
-        && (cleansACopyAnew || leaders().anyMatch(this::wasLeftUncompacted))) {
+    if (policy.contains("compact") && partitions.stream().anyMatch(this::mayBeCompactedAtOnce)) {
       configs.putAll(
           Map.of(
               Keys.CLEANUP_POLICY,
@@ -146,6 +140,14 @@ final class TopicConfigs {
     }
   }
 
+  private boolean mayBeCompactedAtOnce(PartitionChoice partition) {
+    return partition.kept().stream()
+        .anyMatch(
+            one ->
+                wasLeftUncompacted(one)
+                    || (partition.hasAReplicaBehind() && hasUncleanedRecords(one)));
+  }
+
   private boolean hasUncleanedRecords(Contender one) {
     return one.log().endOffset() - Math.max(one.firstOffset(), one.log().bulk().cleanedUpTo()) > 1;
   }
@@ -157,7 +159,7 @@ final class TopicConfigs {
             || (one.log().bulk().hasUncleanedSegment()
                 && (own.containsKey(Keys.DIRTY_RATIO)
                     || own.containsKey(Keys.LONGEST_COMPACTION_LAG)
-                    || defaults.setsTheDirtyRatio()))
+                    || defaults.hurryTheCleaner()))
         : one.log().hasRecords() && one.log().oldestTimestamp() != one.log().lastTimestamp();
   }
 
@@ -265,7 +267,7 @@ final class TopicConfigs {
 
   /** The time by which Kafka dates a first segment, or -1 where that is not known. */
   private static long firstToExpire(Contender one, PartitionChoice partition) {
-    return partition.isFetchedAnew()
+    return partition.hasAReplicaBehind()
         ? Math.min(one.log().oldestTimestamp(), one.log().bulk().front().timestamp())
         : one.log().oldestTimestamp();
   }

@@ -52,8 +52,11 @@ record TopicDefaults(List<GivenNode> nodes, Survivor survivor) {
     return all(Keys.TIERED_STORAGE).anyMatch(Boolean::parseBoolean);
   }
 
-  boolean setsTheDirtyRatio() {
-    return all(Keys.DEFAULT_DIRTY_RATIO).findAny().isPresent();
+  boolean hurryTheCleaner() {
+    return Stream.of(Keys.DEFAULT_DIRTY_RATIO, Keys.DEFAULT_LONGEST_COMPACTION_LAG)
+        .flatMap(this::all)
+        .findAny()
+        .isPresent();
   }
 
   boolean mayCompact() {

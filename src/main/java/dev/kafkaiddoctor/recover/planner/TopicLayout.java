@@ -10,7 +10,6 @@ import dev.kafkaiddoctor.model.ClusterMetadata.Leadership;
 import dev.kafkaiddoctor.model.Keys;
 import dev.kafkaiddoctor.model.LogExtent;
 import dev.kafkaiddoctor.recover.RecoveryPlan;
-import dev.kafkaiddoctor.recover.planner.Contender.Tier;
 import dev.kafkaiddoctor.recover.planner.Refusal.Way;
 import dev.kafkaiddoctor.report.Cause;
 import dev.kafkaiddoctor.rules.ledger.Copy;
@@ -42,8 +41,7 @@ record TopicLayout(
       Instant now,
       Remarks remarks) {
     NavigableMap<Integer, List<Copy>> copies = topic.byPartition();
-    Tier tier = tierOf(topic, copies.values(), defaults, remarks);
-    boolean tiered = tier != Tier.NONE;
+    boolean tiered = isTiered(topic, copies.values(), defaults, remarks);
     Assignments assignments = new Assignments(topic, brokers, defaults);
     List<PartitionChoice> partitions = new ArrayList<>();
     List<PartitionName> cutOff = new ArrayList<>();
@@ -54,7 +52,7 @@ record TopicLayout(
       PartitionName name = PartitionName.of(topic.name(), number);
       List<Contender> its =
           copies.getOrDefault(number, List.of()).stream()
-              .map(copy -> Contender.of(copy, tier))
+              .map(copy -> Contender.of(copy, tiered))
               .toList();
       Optional<Leadership> state = topic.known().map(known -> known.states().get(name.partition()));
       PartitionChoice partition =
@@ -126,7 +124,7 @@ record TopicLayout(
    * Without its config, Kafka would move the start of the log up, and later delete the tier's
    * segments.
    */
-  private static Tier tierOf(
+  private static boolean isTiered(
       TopicChoice topic,
       Collection<List<Copy>> partitions,
       TopicDefaults defaults,
@@ -136,10 +134,10 @@ record TopicLayout(
         .map(known -> known.configs().get(Keys.TIERED))
         .filter(Boolean::parseBoolean)
         .isPresent()) {
-      return Tier.CONFIGURED;
+      return true;
     }
     if (hasCurrentConfigs(topic, defaults)) {
-      return Tier.NONE;
+      return false;
     }
     Optional<Copy> sign =
         partitions.stream()
@@ -155,7 +153,7 @@ record TopicLayout(
                     "whether " + topic.name() + " is in tiered storage",
                     Keys.TIERED_STORAGE + " is unknown: " + why,
                     "collect node " + sign.get().broker() + " again"));
-    return sign.isPresent() && defaults.mayTier() ? Tier.INFERRED : Tier.NONE;
+    return sign.isPresent() && defaults.mayTier();
   }
 
   /** Whether a log has every offset that a leader of one of the copies has written. */

@@ -74,13 +74,13 @@ public final class DynamicDefaultsRule implements LedgerRule {
                         before -> findings.add(dropped(member, key, wanted, before, atStake)));
               });
     }
-    List<String> resources = merged.keySet().stream().filter(Keys::namesAResource).toList();
-    if (!resources.isEmpty()) {
+    List<String> untried = merged.keySet().stream().filter(Keys::mayBeRejected).toList();
+    if (!untried.isEmpty()) {
       findings.add(
           Unchecked.doubt(
               Condition.LAST_COPY,
               "whether the dynamic " + Words.list(atStake) + " outlasts a start",
-              "Kafka drops it if it cannot use the dynamic " + Words.list(resources),
+              "Kafka drops it if it cannot use the dynamic " + Words.list(untried),
               "put " + Words.list(atStake) + " into the config file too"));
     }
   }

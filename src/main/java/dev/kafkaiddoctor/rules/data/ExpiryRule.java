@@ -43,7 +43,7 @@ public final class ExpiryRule implements LedgerRule {
       if (copy.isCurrent() && copy.log().oldestTimestamp() == LogExtent.MISDATED) {
         undated.add(copy.replica().name());
       }
-      if (copy.isCurrent() && copy.hasRecords() && copy.log().bulk().front().staleStart() > 0) {
+      if (copy.isCurrent() && copy.log().bulk().front().staleStart() > 0) {
         cutOff.add(copy);
       }
       if (copy.isCurrent() && turn.policies().lacksItsTier(copy)) {
@@ -154,6 +154,23 @@ public final class ExpiryRule implements LedgerRule {
                       + " run",
                   "check that log.retention.*, log.clean* and the topics' configs are as they"
                       + " were"));
+      case MISSES_TOMBSTONES ->
+          findings.add(
+              Unchecked.doubt(
+                  Condition.LAST_COPY,
+                  "whether deleted keys come back in " + partitions,
+                  "this broker was down for longer than "
+                      + Keys.TOMBSTONE_RETENTION
+                      + ", and never learns of tombstones that were cleaned away",
+                  "move its directories of those partitions out of the log dirs, so that it fetches"
+                      + " them anew"));
+      case FORGETS_OFFSETS_SOONER ->
+          findings.add(
+              Unchecked.doubt(
+                  Condition.LAST_COPY,
+                  "whether idle consumer groups are meant to lose their offsets",
+                  "this config has a lower " + Keys.OFFSETS_RETENTION + " than another broker's",
+                  "give the brokers the same"));
       case CLOCKS_DIFFER ->
           findings.add(
               Unchecked.doubt(

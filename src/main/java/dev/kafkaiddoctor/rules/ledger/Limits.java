@@ -43,7 +43,7 @@ record Limits(long millis, long bytes, boolean compacts) {
             : new Limits(NONE, NONE, words.contains("compact")));
   }
 
-  private static long amount(String text) {
+  static long amount(String text) {
     return text.matches("\\d{1,18}") ? Long.parseLong(text) : NONE;
   }
 

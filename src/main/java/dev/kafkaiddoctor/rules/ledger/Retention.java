@@ -3,13 +3,10 @@ package dev.kafkaiddoctor.rules.ledger;
 import dev.kafkaiddoctor.kafka.Numbers;
 import dev.kafkaiddoctor.kafka.PartitionName;
 import dev.kafkaiddoctor.model.ClusterMetadata;
-import dev.kafkaiddoctor.model.KafkaServer.LiveLog;
 import dev.kafkaiddoctor.model.Keys;
 import dev.kafkaiddoctor.model.LogExtent;
 import dev.kafkaiddoctor.model.NodeConfig;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,7 +14,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** What a node will remove of a partition, against what it and the other replicas have kept. */
+/** What a node will remove of a partition, against what it has kept until now. */
 public final class Retention {
 
   /** From the best to the worst. */
@@ -29,6 +26,10 @@ public final class Retention {
     OVERSIZED,
     /** Its limits remove records at once, and nothing shows that it ran with them. */
     OVERDUE,
+    /** It has been down for so long that a running replica may have cleaned tombstones away. */
+    MISSES_TOMBSTONES,
+    /** As a coordinator, it would expire the offsets of groups that another broker keeps. */
+    FORGETS_OFFSETS_SOONER,
     /** By this host's clock, a running replica should long have deleted all that it has. */
     CLOCKS_DIFFER,
     /** Another replica begins later than any limit explains, as after DeleteRecords or a loss. */
@@ -50,12 +51,13 @@ public final class Retention {
   private final Turn turn;
   private final ClusterMetadata cluster;
   private final int self;
-  private final Map<Integer, Map<String, Optional<Limits>>> limits = new HashMap<>();
+  private final SharedRetention shared;
 
   Retention(Turn turn, ClusterMetadata cluster) {
     this.turn = turn;
     this.cluster = cluster;
     this.self = turn.holder().id();
+    this.shared = new SharedRetention(turn);
   }
 
   /** The setting of the node's file that is most likely to blame. */
@@ -83,7 +85,7 @@ public final class Retention {
   }
 
   private Outcome of(PartitionName name) {
-    Optional<Limits> own = on(self, name.topic());
+    Optional<Limits> own = shared.on(self, name.topic());
     if (own.isEmpty()) {
       return Outcome.AS_BEFORE;
     }
@@ -92,10 +94,9 @@ public final class Retention {
         copy.filter(Copy::hasRecords)
             .map(held -> againstItsLastRun(held, own.get()))
             .orElse(Outcome.AS_BEFORE);
-    LogExtent log = copy.map(Copy::log).orElse(LogExtent.EMPTY);
     for (int other : cluster.replicasOf(name)) {
       if (other != self && !turn.holder().isRunning()) {
-        Outcome found = against(other, name, log, own.get());
+        Outcome found = shared.with(other, name, copy, own.get());
         worst = found.compareTo(worst) > 0 ? found : worst;
       }
     }
@@ -193,104 +194,5 @@ public final class Retention {
         && Objects.equals(
             Optional.ofNullable(known.topics().get(topic)).map(ClusterMetadata.Topic::configs),
             Optional.ofNullable(cluster.topics().get(topic)).map(ClusterMetadata.Topic::configs));
-  }
-
-  /** Followers move the start of their logs up to their leader's, whichever of the two leads. */
-  private Outcome against(int other, PartitionName name, LogExtent log, Limits own) {
-    Optional<LiveLog> live = turn.logOf(other, name);
-    Optional<LogExtent> theirLog = live.map(LiveLog::extent);
-    // The node's limits also apply to what it has yet to fetch.
-    Optional<LogExtent> toFetch =
-        theirLog.filter(
-            its -> its.hasRecords() && (!log.hasRecords() || its.endOffset() > log.endOffset()));
-    if (!log.hasRecords() && toFetch.isEmpty()) {
-      return Outcome.AS_BEFORE;
-    }
-    boolean beginsLater =
-        log.hasRecords()
-            && theirLog.filter(its -> its.startOffset() > log.startOffset()).isPresent();
-    Optional<Limits> theirs = on(other, name.topic());
-    Instant now = turn.member().time();
-    if (theirs.isPresent()
-        && Stream.concat(Stream.of(log), toFetch.stream())
-            .anyMatch(atStake -> own.removeMoreThan(theirs.get(), atStake, now))) {
-      return Outcome.SHORTER_THAN_OTHERS;
-    }
-    // A replica that is stopped may just not have heard of DeleteRecords.
-    Outcome ofItsFront =
-        live.filter(any -> turn.isSeenUp(other))
-            .map(its -> ofItsFront(log, its, theirs.orElse(own)))
-            .orElse(Outcome.AS_BEFORE);
-    if (ofItsFront != Outcome.AS_BEFORE) {
-      return ofItsFront;
-    }
-    if (theirs.isEmpty()) {
-      return beginsLater || !log.hasRecords() ? Outcome.UNCOMPARED : Outcome.AS_BEFORE;
-    }
-    if (!beginsLater) {
-      return Outcome.AS_BEFORE;
-    }
-    if (theirs.get().removeMoreThan(own, log, now)) {
-      return Outcome.SHORTER_ELSEWHERE;
-    }
-    // Kafka Streams deletes the records of such a topic as soon as it has read them.
-    LogExtent later = theirLog.orElseThrow();
-    return name.topic().endsWith("-repartition")
-            || later.beginsElsewhere()
-            || theirs.get().mayHaveTrimmed(sizeOf(later, log))
-            || !own.keepSomeBefore(later.startOffset(), log, now)
-        ? Outcome.AS_BEFORE
-        : Outcome.BEGINS_LATER_ELSEWHERE;
-  }
-
-  /**
-   * Of a log that was only asked about, it is taken with records of twice the size of the node's.
-   */
-  private static long sizeOf(LogExtent log, LogExtent own) {
-    return log.bulk().bytes() >= 0
-        ? log.bulk().bytes()
-        : 2
-            * (1 + own.bulk().bytes() / (own.endOffset() - own.startOffset()))
-            * (log.endOffset() - log.startOffset());
-  }
-
-  /** A follower never fetches what lies before its own start. */
-  private Outcome ofItsFront(LogExtent log, LiveLog theirs, Limits limits) {
-    long start = log.startOffset();
-    LogExtent other = theirs.extent();
-    if (other.hasRecords()
-        && theirs.youngFrom() >= other.endOffset()
-        && hasLongExpired(log, limits)) {
-      return Outcome.CLOCKS_DIFFER;
-    }
-    if (other.startOffset() >= start
-        || other.epochs().isEmpty()
-        || log.beginsElsewhere()
-        || limits.mayHaveTrimmed(log.bulk().bytes())) {
-      return Outcome.AS_BEFORE;
-    }
-    long keptFrom = theirs.youngFrom();
-    if (keptFrom < 0 && limits.keepSomeBefore(start, other, turn.member().time())) {
-      keptFrom = other.startOffset();
-    } else if (keptFrom < 0) {
-      return other.oldestTimestamp() < 0 ? Outcome.UNCOMPARED : Outcome.AS_BEFORE;
-    }
-    if (keptFrom >= start) {
-      return Outcome.AS_BEFORE;
-    }
-    return start - keptFrom >= log.bulk().front().segmentEnd() - start
-        ? Outcome.BEGINS_LATER
-        : Outcome.BEGINS_A_LITTLE_LATER;
-  }
-
-  private boolean hasLongExpired(LogExtent log, Limits limits) {
-    long surelyPast = turn.member().time().minus(LiveLog.CLOCKS_AGREE_WITHIN).toEpochMilli();
-    return log.lastTimestamp() > 0 && surelyPast - log.lastTimestamp() > limits.millis();
-  }
-
-  private Optional<Limits> on(int broker, String topic) {
-    return limits
-        .computeIfAbsent(broker, any -> new HashMap<>())
-        .computeIfAbsent(topic, any -> Limits.of(turn.policies(), broker, topic));
   }
 }

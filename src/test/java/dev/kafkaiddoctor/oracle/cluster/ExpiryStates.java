@@ -440,6 +440,62 @@ class ExpiryStates extends Trials {
     assertThat(trial.diagnoseAll().toString()).contains("compaction removes them at once");
   }
 
+  @Cases(always = STATIC_4)
+  void aLimitOfNoBytesTakesEvenTheOnlySegment(String version, Mode mode) {
+    begin(eager(version, mode)).withRecordsOn(1).write(2).stop(1);
+    trial.host(1).node.set("log.retention.bytes", 0);
+
+    JsonReport report = trial.host(1).guard();
+    trial.start(1);
+
+    awaitALoss();
+    assertThat(report.safeToStart()).as("%s", report).isNotEqualTo("true");
+  }
+
+  @Cases(always = STATIC_4)
+  void anEmptyReplicaHasTheStartOfAnEarlierTopic(String version, Mode mode) {
+    begin(eager(version, mode, 2)).cluster.found();
+    trial.workload.createSurely(TOPIC, List.of(List.of(2, 1)));
+    trial.awaitInSync(1, 2);
+    trial.stop(1);
+    trial.write(3);
+    Io.write(
+        trial.host(1).logDirs().get(0).resolve("log-start-offset-checkpoint"),
+        "0\n1\n" + TOPIC + " 0 15\n");
+
+    trial.assertRefused(1, Harm.IN_SYNC_WITH_A_HOLE);
+  }
+
+  @Cases(always = STATIC_4)
+  void aCordonedDiskIsTakenOutBesideADynamicRetention(String version, Mode mode) {
+    begin(eager(version, mode));
+    Host broker = trial.host(1);
+    List<Path> kept = List.copyOf(broker.logDirs());
+    Path retired = broker.newDisk();
+    broker.useLogDirs(List.of(kept.get(0), retired));
+    trial.cluster.found();
+    assertThat(trial.workload.configure("1", "cordoned.log.dirs", retired)).isTrue();
+    assertThat(trial.workload.configure("1", "log.retention.ms", -1)).isTrue();
+    trial.stop(1);
+    broker.useLogDirs(kept);
+
+    assertThat(broker.guard().toString()).contains("cannot use the dynamic cordoned.log.dirs");
+    broker.node.set("log.retention.ms", -1);
+    assertThat(broker.guard().toString()).doesNotContain("cordoned.log.dirs");
+  }
+
+  @Cases(always = STATIC_4)
+  void aReplicaWasDownForLongerThanTombstonesAreKept(String version, Mode mode) {
+    begin(eager(version, mode, 2)).withRecordsOn(Map.of("cleanup.policy", "compact"), 2, 1).stop(1);
+    trial.write(1);
+    assertThat(trial.host(1).guard().safeToStart()).isEqualTo("true");
+
+    trial.cluster.await(
+        "the config", () -> trial.workload.configureTopic(TOPIC, "delete.retention.ms", 1));
+
+    assertThat(trial.host(1).guard().toString()).contains("deleted keys come back");
+  }
+
   /** Brokers that never check their retention stand in for those whose clocks are right. */
   @Cases(always = STATIC_4, oracle = ZOOKEEPER_3_9)
   void byThisHostsClockAllThatTheLeaderKeepsHasExpired(String version, Mode mode) {

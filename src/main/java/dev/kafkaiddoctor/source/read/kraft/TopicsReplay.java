@@ -106,7 +106,7 @@ final class TopicsReplay {
         });
   }
 
-  /** Reads the values of a few keys only, since those of others can be secrets. */
+  /** Keeps the values of a few keys only, since those of others can be secrets. */
   void configure(ByteBufferAccessor configRecord) {
     byte type = configRecord.readByte();
     String resource = compactString(configRecord);
@@ -114,11 +114,16 @@ final class TopicsReplay {
     if (type == TOPIC_RESOURCE
         ? Keys.TOPIC_POLICIES.contains(key)
         : type == BROKER_RESOURCE
-            && (Keys.BROKER_POLICIES.contains(key) || Keys.namesAResource(key))) {
+            && (Keys.BROKER_POLICIES.contains(key) || Keys.mayBeRejected(key))) {
       String value = compactString(configRecord).trim();
       (type == TOPIC_RESOURCE ? topicConfigs : brokerConfigs)
           .computeIfAbsent(resource, any -> new TreeMap<>())
-          .compute(key, (any, old) -> value.isEmpty() ? null : value);
+          .compute(
+              key,
+              (any, old) ->
+                  value.isEmpty()
+                      ? null
+                      : type == BROKER_RESOURCE && Keys.mayBeRejected(key) ? "" : value);
     }
   }
 

@@ -280,8 +280,9 @@ public final class ReplicaFiles {
     long noted = checkpoint(LogDirFiles.START_OFFSETS);
     // Kafka cuts the epochs as it moves a log's start, but notes that start by the name alone.
     boolean stale =
-        !running && !epochs.isEmpty() && noted > Math.max(base, epochs.get(0).startOffset());
-    long start = Math.max(base, stale ? epochs.get(0).startOffset() : noted);
+        !running && noted > Math.max(base, epochs.isEmpty() ? end : epochs.get(0).startOffset());
+    long start =
+        Math.max(base, !stale ? noted : epochs.isEmpty() ? 0 : epochs.get(0).startOffset());
     Checked checked =
         everyBatch
             ? Checked.EVERY_BATCH

@@ -83,8 +83,8 @@ public record KafkaServer(
    * A running broker's copy of a partition. Its epochs are the newest that it shares with the node,
    * and then {@link #LATER} for all that follow.
    *
-   * @param youngFrom the first offset within its limit on age. It is -1 unless that was asked, as
-   *     it is where the node's log begins later or has all expired
+   * @param youngFrom the first offset that has neither expired nor gone to a tier. It is -1 unless
+   *     that was asked, as it is where the node's log begins later or has all expired
    */
   public record LiveLog(LogExtent extent, long highWatermark, long youngFrom) {
     public static final int LATER = Integer.MAX_VALUE;

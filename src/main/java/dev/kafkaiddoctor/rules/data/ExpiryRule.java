@@ -171,6 +171,14 @@ public final class ExpiryRule implements LedgerRule {
                   "whether idle consumer groups are meant to lose their offsets",
                   "this config has a lower " + Keys.OFFSETS_RETENTION + " than another broker's",
                   "give the brokers the same"));
+      case NOT_IN_TIER ->
+          findings.add(
+              Unchecked.doubt(
+                  Condition.LAST_COPY,
+                  "whether the tier has the first segments of " + partitions,
+                  "this broker no longer has them, and their leader knows of no upload",
+                  "diagnose again in a minute; if it stays so, move this broker's directories of"
+                      + " those partitions out of the log dirs"));
       case CLOCKS_DIFFER ->
           findings.add(
               Unchecked.doubt(

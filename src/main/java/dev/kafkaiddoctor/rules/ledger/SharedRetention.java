@@ -60,7 +60,7 @@ final class SharedRetention {
     // A replica that is stopped may just not have heard of DeleteRecords.
     Outcome ofItsFront =
         live.filter(any -> turn.isSeenUp(other))
-            .map(its -> ofItsFront(log, its, theirs.orElse(own)))
+            .map(its -> ofItsFront(log, its, theirs.orElse(own), leads(other, name)))
             .orElse(Outcome.AS_BEFORE);
     if (ofItsFront != Outcome.AS_BEFORE) {
       return ofItsFront;
@@ -131,9 +131,14 @@ final class SharedRetention {
   }
 
   /** A follower never fetches what lies before its own start. */
-  private Outcome ofItsFront(LogExtent log, LiveLog theirs, Limits limits) {
+  private Outcome ofItsFront(LogExtent log, LiveLog theirs, Limits limits, boolean leads) {
     long start = log.startOffset();
     LogExtent other = theirs.extent();
+    if (log.beginsElsewhere()) {
+      return leads && theirs.youngFrom() >= 0 && theirs.youngFrom() < start
+          ? Outcome.NOT_IN_TIER
+          : Outcome.AS_BEFORE;
+    }
     if (other.hasRecords()
         && theirs.youngFrom() >= other.endOffset()
         && hasLongExpired(log, limits)) {
@@ -141,7 +146,6 @@ final class SharedRetention {
     }
     if (other.startOffset() >= start
         || other.epochs().isEmpty()
-        || log.beginsElsewhere()
         || limits.mayHaveTrimmed(log.bulk().bytes())) {
       return Outcome.AS_BEFORE;
     }
@@ -157,6 +161,13 @@ final class SharedRetention {
     return start - keptFrom >= log.bulk().front().segmentEnd() - start
         ? Outcome.BEGINS_LATER
         : Outcome.BEGINS_A_LITTLE_LATER;
+  }
+
+  private boolean leads(int broker, PartitionName name) {
+    return turn.account()
+        .flatMap(cluster -> cluster.stateOf(name))
+        .filter(state -> state.leader() == broker)
+        .isPresent();
   }
 
   private boolean hasLongExpired(LogExtent log, Limits limits) {

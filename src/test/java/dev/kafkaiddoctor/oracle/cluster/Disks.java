@@ -131,6 +131,13 @@ final class Disks {
     }
   }
 
+  /** With its indexes, as someone does who needs the space. */
+  static void deleteFirstSegment(Path partition) {
+    entries(partition).stream()
+        .filter(file -> file.getFileName().toString().startsWith("0".repeat(20)))
+        .forEach(Io::delete);
+  }
+
   static void empty(Path disk) {
     entries(disk).forEach(Io::delete);
   }

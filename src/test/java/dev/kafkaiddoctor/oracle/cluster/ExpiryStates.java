@@ -47,6 +47,16 @@ class ExpiryStates extends Trials {
     assertThat(report.toString()).contains(cause);
   }
 
+  private void assertRefusedAndLostOnceItLeads(String words) {
+    JsonReport report = trial.host(1).guard();
+    trial.start(1);
+    trial.awaitInSync(1, 2);
+    trial.stop(2);
+    awaitALoss();
+    assertThat(report.exit()).as("%s", report).isEqualTo(78);
+    assertThat(report.toString()).contains(words);
+  }
+
   private void assertRecoveredWithRetentionHeldBack(Rescue rescue) {
     assertThat(rescue.plan().topics().get(0).configs()).containsEntry("retention.ms", "-1");
     rescue.follow("apply").succeeded();
@@ -209,14 +219,7 @@ class ExpiryStates extends Trials {
     assertThat(trial.host(1).guard().safeToStart()).isEqualTo("true");
     trial.host(1).node.set("log.retention.hours", 168);
 
-    JsonReport report = trial.host(1).guard();
-    trial.start(1);
-    trial.awaitInSync(1, 2);
-    trial.stop(2);
-
-    awaitALoss();
-    assertThat(report.exit()).as("%s", report).isEqualTo(78);
-    assertThat(report.toString()).contains("retention-shortened");
+    assertRefusedAndLostOnceItLeads("retention-shortened");
   }
 
   @Cases(always = ZOOKEEPER_3_9)
@@ -351,14 +354,7 @@ class ExpiryStates extends Trials {
     trial.stop(1);
     trial.host(1).node.set("log.retention.hours", hours);
 
-    JsonReport report = trial.host(1).guard();
-    trial.start(1);
-    trial.awaitInSync(1, 2);
-    trial.stop(2);
-
-    awaitALoss();
-    assertThat(report.exit()).as("%s", report).isEqualTo(78);
-    assertThat(report.toString()).contains("lacks the oldest records");
+    assertRefusedAndLostOnceItLeads("lacks the oldest records");
   }
 
   @Cases(always = STATIC_4, oracle = ZOOKEEPER_3_9)
@@ -496,6 +492,22 @@ class ExpiryStates extends Trials {
     assertThat(trial.host(1).guard().toString()).contains("deleted keys come back");
   }
 
+  @Cases(always = STATIC_4, oracle = STATIC_3_9)
+  void aFollowerHasLostSegmentsThatNeverReachedTheTier(String version, Mode mode) {
+    begin(Topology.of(version, mode, 1, 2)).useTieredStorage();
+    trial.withRecordsOn(
+        Map.of(
+            "segment.ms", "1", "remote.storage.enable", "true", "remote.log.copy.disable", "true"),
+        1,
+        2);
+    trial.write(3).stop(2);
+    assertThat(trial.host(2).guard().json().get("unchecked").toString()).doesNotContain("tier");
+
+    Disks.deleteFirstSegment(trial.host(2).directoryOf(PARTITION));
+
+    assertThat(trial.host(2).guard().toString()).contains("knows of no upload");
+  }
+
   /** Brokers that never check their retention stand in for those whose clocks are right. */
   @Cases(always = STATIC_4, oracle = ZOOKEEPER_3_9)
   void byThisHostsClockAllThatTheLeaderKeepsHasExpired(String version, Mode mode) {
@@ -523,13 +535,7 @@ class ExpiryStates extends Trials {
     trial.write(12);
     trial.host(1).node.set("log.retention.bytes", 500);
 
-    JsonReport report = trial.host(1).guard();
-    trial.start(1);
-    trial.awaitInSync(1, 2);
-    trial.stop(2);
-
-    awaitALoss();
-    assertThat(report.exit()).as("%s", report).isEqualTo(78);
+    assertRefusedAndLostOnceItLeads("retention-shortened");
   }
 
   @Cases(always = ZOOKEEPER_3_9)

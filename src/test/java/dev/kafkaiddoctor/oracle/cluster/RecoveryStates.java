@@ -47,6 +47,13 @@ class RecoveryStates extends Trials {
     return trial;
   }
 
+  private RecoveryPlan.Topic planTheTopic() {
+    return rescue.plan().topics().stream()
+        .filter(each -> each.name().equals(TOPIC))
+        .findFirst()
+        .orElseThrow();
+  }
+
   private List<Path> segments(int id) {
     return Disks.segments(trial.host(id).directoryOf(PARTITION));
   }
@@ -296,11 +303,7 @@ class RecoveryStates extends Trials {
     List<Path> remote = Io.walk(tier);
     rescue.loseAllMetadata();
 
-    RecoveryPlan.Topic topic =
-        rescue.plan().topics().stream()
-            .filter(each -> each.name().equals(TOPIC))
-            .findFirst()
-            .orElseThrow();
+    RecoveryPlan.Topic topic = planTheTopic();
     assertThat(topic.partitions().get(0).startOffset()).isZero();
     rescue.applyAndStart(1);
     assertThat(rescue.pasteTheCommands()).isZero();
@@ -393,18 +396,12 @@ class RecoveryStates extends Trials {
   @Cases(always = STATIC_4 + ",1", oracle = STATIC_3_9 + ",2")
   void aLostFirstSegmentIsNotTakenForATier(String version, Mode mode, int shortened) {
     begin(Topology.of(version, mode, 1, 2)).useTieredStorage();
-    trial.host(2).node.unset("remote.log.storage.system.enable");
+
     trial.withRecordsOn(ROLLING, 1, 2).write(3).stop(2, 1, 101);
-    Disks.entries(trial.host(shortened).directoryOf(PARTITION)).stream()
-        .filter(file -> file.getFileName().toString().startsWith("0".repeat(20)))
-        .forEach(Io::delete);
+    Disks.deleteFirstSegment(trial.host(shortened).directoryOf(PARTITION));
     rescue.loseAllMetadata();
 
-    RecoveryPlan.Topic topic =
-        rescue.plan().topics().stream()
-            .filter(each -> each.name().equals(TOPIC))
-            .findFirst()
-            .orElseThrow();
+    RecoveryPlan.Topic topic = planTheTopic();
 
     assertThat(topic.partitions().get(0).leader()).isEqualTo(3 - shortened);
     assertThat(topic.configs()).doesNotContainKey("remote.storage.enable");

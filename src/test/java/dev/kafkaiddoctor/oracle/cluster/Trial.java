@@ -69,18 +69,20 @@ final class Trial implements AutoCloseable {
             ToolProvider.getSystemJavaCompiler()
                 .run(null, null, null, "-proc:none", "-nowarn", "-cp", jars, source.toString()))
         .isZero();
-    host(1)
-        .node
-        .set("remote.log.storage.manager.class.path", source.getParent() + "/")
-        .set("remote.log.storage.manager.class.name", "FolderTier")
-        .set("rsm.config.folder", tier)
-        .set("remote.log.metadata.manager.listener.name", "PLAINTEXT")
-        .set("rlmm.config.remote.log.metadata.topic.replication.factor", 1)
-        .set("rlmm.config.remote.log.metadata.topic.min.isr", 1)
-        .set("rlmm.config.remote.log.metadata.topic.num.partitions", 1)
-        .set("remote.log.manager.task.interval.ms", 300)
-        .set("log.retention.check.interval.ms", 300)
-        .set("log.initial.task.delay.ms", 0);
+    for (Host broker : cluster.brokers()) {
+      broker
+          .node
+          .set("remote.log.storage.manager.class.path", source.getParent() + "/")
+          .set("remote.log.storage.manager.class.name", "FolderTier")
+          .set("rsm.config.folder", tier)
+          .set("remote.log.metadata.manager.listener.name", "PLAINTEXT")
+          .set("rlmm.config.remote.log.metadata.topic.replication.factor", 1)
+          .set("rlmm.config.remote.log.metadata.topic.min.isr", 1)
+          .set("rlmm.config.remote.log.metadata.topic.num.partitions", 1)
+          .set("remote.log.manager.task.interval.ms", 300)
+          .set("log.retention.check.interval.ms", 300)
+          .set("log.initial.task.delay.ms", 0);
+    }
     cluster.hosts.forEach(host -> host.node.set("remote.log.storage.system.enable", true));
     return tier;
   }

@@ -37,6 +37,7 @@ import org.apache.kafka.common.message.ListOffsetsResponseData.ListOffsetsTopicR
 final class LiveLogs {
   private static final long LATEST = -1;
   private static final long EARLIEST = -2;
+  private static final long LATEST_TIERED = -5;
   private static final int AT_ONCE = 20_000;
 
   /** Each round steps back one of the node's epochs. Two logs seldom need more than two. */
@@ -61,6 +62,7 @@ final class LiveLogs {
         epochs = askEpochs(epochs);
       }
       askAges(some);
+      askTiers(some);
     }
     return found;
   }
@@ -112,13 +114,28 @@ final class LiveLogs {
             since)
         .forEach(
             (name, first) ->
-                found.computeIfPresent(
-                    name,
-                    (any, log) ->
-                        new LiveLog(
-                            log.extent(),
-                            log.highWatermark(),
-                            first.offset() < 0 ? log.extent().endOffset() : first.offset())));
+                keepsFrom(name, log -> first.offset() < 0 ? log.endOffset() : first.offset()));
+  }
+
+  /** Kafka deletes a local segment only once the tier has it. */
+  private void askTiers(List<PartitionName> partitions) throws WireException {
+    if (api.tellsTheEndOfItsTier()) {
+      offsetsAt(
+              partitions.stream()
+                  .filter(name -> requireNonNull(own.get(name)).beginsElsewhere())
+                  .toList(),
+              any -> LATEST_TIERED)
+          .forEach(
+              (name, last) ->
+                  keepsFrom(name, log -> Math.max(log.startOffset(), last.offset() + 1)));
+    }
+  }
+
+  private void keepsFrom(PartitionName name, ToLongFunction<LogExtent> offset) {
+    found.computeIfPresent(
+        name,
+        (any, log) ->
+            new LiveLog(log.extent(), log.highWatermark(), offset.applyAsLong(log.extent())));
   }
 
   /** Than the node will have, if it deletes a log that ends before that time. */

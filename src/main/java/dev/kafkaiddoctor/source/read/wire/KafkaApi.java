@@ -49,6 +49,7 @@ public final class KafkaApi {
   /** With this one a follower answers too, and ListOffsets gives the end of its log. */
   private static final int DEBUGGING_REPLICA = -2;
 
+  private static final int LIST_OFFSETS_WITH_TIERS = 9;
   private static final byte TOPIC_RESOURCE = 2;
   private static final byte BROKER_RESOURCE = 4;
 
@@ -97,9 +98,16 @@ public final class KafkaApi {
       throws WireException {
     return connection.exchange(
         new ListOffsetsRequestData().setReplicaId(DEBUGGING_REPLICA).setTopics(topics),
-        Math.min(highestVersion(LIST_OFFSETS), 5),
-        false,
+        tellsTheEndOfItsTier()
+            ? LIST_OFFSETS_WITH_TIERS
+            : Math.min(highestVersion(LIST_OFFSETS), 5),
+        tellsTheEndOfItsTier(),
         new ListOffsetsResponseData());
+  }
+
+  /** From 3.9. */
+  public boolean tellsTheEndOfItsTier() throws WireException {
+    return highestVersion(LIST_OFFSETS) >= LIST_OFFSETS_WITH_TIERS;
   }
 
   /**

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param source where it was read, for a sentence
  * @param topics by name
  * @param brokers by ID. A metadata log keeps the ones that are down; the other kinds do not
- * @param brokerConfigs the dynamic ones among {@link Keys#BROKER_POLICIES} and, with no value,
+ * @param brokerConfigs the dynamic ones among {@link Keys#DYNAMIC_POLICIES} and, with no value,
  *     those that a start may reject: by node ID, and the cluster's default under the empty name
  * @param history present for a metadata log
  */

@@ -127,6 +127,9 @@ public final class Keys {
           DEFAULT_RETENTION_HOURS,
           DEFAULT_RETENTION_BYTES);
 
+  /** A KRaft controller stores the others as dynamic configs too, and brokers ignore them. */
+  public static final Set<String> DYNAMIC_POLICIES = dynamicPolicies();
+
   /** What a broker gives its topics. Records before format 3 have none of these. */
   public static final Set<String> FOR_TOPICS =
       withThreadCounts(
@@ -192,6 +195,13 @@ public final class Keys {
       Pattern.compile("(?:" + BYTE_ORDER_MARK + "|--override |--|-D)(.+)|KAFKA_(?:CFG_)?([A-Z_]+)");
 
   private Keys() {}
+
+  private static Set<String> dynamicPolicies() {
+    Set<String> dynamic = new HashSet<>(BROKER_POLICIES);
+    dynamic.removeAll(
+        Set.of(DEFAULT_RETENTION_MINUTES, DEFAULT_RETENTION_HOURS, OFFSETS_RETENTION, CLEANER));
+    return Set.copyOf(dynamic);
+  }
 
   private static Set<String> withThreadCounts(String... keys) {
     Set<String> all = new HashSet<>(THREAD_COUNTS);

@@ -634,6 +634,29 @@ class PlannerTest {
   }
 
   @Test
+  void anEmptyFollowerThatBeginsLaterIsFetchedAnew() {
+    one.holding("orders-0", 10);
+    two.holding(DATA, Sketch.replica("orders-0", Sketch.log(10, 0, 10).spanning(10, 10)));
+
+    assertThat(moved(plan(one, two, controller), 2)).contains("orders-0");
+  }
+
+  @Test
+  void aTieredFollowerWithoutEpochsIsFetchedAnew() {
+    Known known =
+        knowingOrders()
+            .config("orders", "remote.storage.enable", true)
+            .partition("__remote_log_metadata-0", 1)
+            .down(1, 2);
+    one.holding(DATA, Sketch.replica("orders-0", Sketch.log(20, 0, 0).spanning(9, 20)))
+        .holding("__remote_log_metadata-0", 5)
+        .log(known);
+    two.holding(DATA, Sketch.replica("orders-0", LogExtent.between(9, 19, 0, List.of())));
+
+    assertThat(moved(plan(one, two, controller), 2)).contains("orders-0");
+  }
+
+  @Test
   void ofATieredTopicTheCopyThatBeginsFirstLeads() {
     Known known =
         knowingOrders()

@@ -138,7 +138,9 @@ final class Contest {
           && !Logs.mayLackASegment(other.log(), leader.log())
           && !other.copy().equals(leader.copy())
           && other.log().endOffset() <= leader.log().endOffset()
-          && (!other.log().hasRecords() || other.localStart() <= leader.localStart())) {
+          // Once it leads, the others delete what lies before its start, and so does the tier.
+          && other.localStart() <= leader.localStart()
+          && other.firstOffset() <= leader.firstOffset()) {
         followers.add(other);
       }
     }

@@ -128,6 +128,13 @@ public final class ExpiryRule implements LedgerRule {
     String kept = "This broker has kept records of " + partitions + " for longer than ";
     switch (outcome) {
       case AS_BEFORE -> {}
+      case UNSEEN ->
+          findings.add(
+              Unchecked.doubt(
+                  Condition.LAST_COPY,
+                  "whether retention keeps the records of " + partitions,
+                  "the brokers' dynamic configs, or a line of this config, could not be read",
+                  "run the doctor with the broker's own login and environment"));
       case UNCOMPARED ->
           findings.add(
               Unchecked.doubt(

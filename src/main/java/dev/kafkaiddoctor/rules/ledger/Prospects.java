@@ -162,7 +162,10 @@ final class Prospects {
   private Prospect judge(Row row) {
     Optional<Copy> own = holder.servedFrom(row.name(), row.cluster());
     boolean hasRecords = own.filter(Copy::hasRecords).isPresent();
-    if (row.state().wasNeverLed() && !hasRecords) {
+    if (row.state().wasNeverLed()
+        && !hasRecords
+        && row.replicas().stream()
+            .noneMatch(id -> row.logOf(id).filter(its -> its.extent().hasRecords()).isPresent())) {
       return row.prospect(Outlook.KEPT, Lack.NONE, self);
     }
     Lack lack = ownLack.of(row.name(), own);

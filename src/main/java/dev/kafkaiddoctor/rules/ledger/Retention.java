@@ -6,6 +6,8 @@ import dev.kafkaiddoctor.model.ClusterMetadata;
 import dev.kafkaiddoctor.model.Keys;
 import dev.kafkaiddoctor.model.LogExtent;
 import dev.kafkaiddoctor.model.NodeConfig;
+import dev.kafkaiddoctor.model.ZooKeeperTree;
+import dev.kafkaiddoctor.rules.facts.Ensemble;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +22,8 @@ public final class Retention {
   /** From the best to the worst. */
   public enum Outcome {
     AS_BEFORE,
+    /** The node's own limits were not seen. */
+    UNSEEN,
     /** Another replica's limits were not seen. */
     UNCOMPARED,
     /** The log is far above its limit on size, but may just have grown that fast. */
@@ -88,10 +92,14 @@ public final class Retention {
 
   private Outcome of(PartitionName name) {
     Optional<Limits> own = shared.on(self, name.topic());
-    if (own.isEmpty()) {
-      return Outcome.AS_BEFORE;
-    }
     Optional<Copy> copy = turn.holder().servedFrom(name, cluster);
+    if (own.isEmpty()) {
+      return turn.isCurrent()
+              && !turn.holder().isRunning()
+              && copy.filter(Copy::hasRecords).isPresent()
+          ? Outcome.UNSEEN
+          : Outcome.AS_BEFORE;
+    }
     Outcome worst =
         copy.filter(Copy::hasRecords)
             .map(held -> againstItsLastRun(held, own.get()))
@@ -178,6 +186,8 @@ public final class Retention {
       if (mayBeRestored && known.isPresent() && !turn.member().config().isController()) {
         return Outcome.OVERDUE;
       }
+    } else if (wasLoadedIntoZooKeeperSince(copy)) {
+      mayBeRestored = true;
     } else if (ofTopic.isPresent()) {
       mayBeRestored =
           Optional.ofNullable(cluster.topics().get(name.topic()))
@@ -189,6 +199,15 @@ public final class Retention {
       mayBeRestored = cluster.replicasOf(name).stream().noneMatch(turn::isUp);
     }
     return mayBeRestored ? Outcome.ROLLED_BACK : Outcome.AS_BEFORE;
+  }
+
+  /** A restore through ZooKeeper's client API makes every znode look newly changed. */
+  private boolean wasLoadedIntoZooKeeperSince(Copy copy) {
+    return Ensemble.of(turn.member())
+        .tree()
+        .flatMap(ZooKeeperTree::created)
+        .flatMap(created -> copy.lastRun().filter(created::isAfter))
+        .isPresent();
   }
 
   private boolean hasTheSameConfigs(ClusterMetadata known, String topic) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kafkaiddoctor.lab.Cases;
 import dev.kafkaiddoctor.lab.Io;
 import dev.kafkaiddoctor.lab.JsonReport;
+import dev.kafkaiddoctor.lab.ZooKeeperNode;
 import dev.kafkaiddoctor.oracle.cluster.Topology.Mode;
 import dev.kafkaiddoctor.recover.RecoveryPlan;
 import java.nio.file.Files;
@@ -506,6 +507,33 @@ class ExpiryStates extends Trials {
     Disks.deleteFirstSegment(trial.host(2).directoryOf(PARTITION));
 
     assertThat(trial.host(2).guard().toString()).contains("knows of no upload");
+  }
+
+  @Cases(always = STATIC_4, oracle = STATIC_3_9)
+  void theRetentionWasMovedToADynamicKeyThatBrokersIgnore(String version, Mode mode) {
+    begin(eager(version, mode));
+    keepAMonthBy("log.retention.hours", "2160");
+    assertThat(trial.workload.configureAtTheController("log.retention.hours", 2160)).isTrue();
+    trial.stop(1);
+    trial.host(1).node.unset("log.retention.hours");
+
+    assertRefusedAndThenLost("retention-shortened");
+  }
+
+  @Cases(always = ZOOKEEPER_3_9)
+  void anOlderRetentionIsLoadedIntoZooKeeperZnodeByZnode(String version, Mode mode) {
+    begin(eager(version, mode));
+    raiseTheRetentionAfterACopyOfZooKeeper();
+    ZooKeeperNode zooKeeper = trial.cluster.zooKeeper;
+    zooKeeper.delete("/cluster/id");
+    String id =
+        Io.read(trial.host(1).logDirs().get(0).resolve("meta.properties"))
+            .replaceAll("(?s).*cluster.id=(\\S+).*", "$1");
+    zooKeeper.putClusterId("", id);
+    zooKeeper.put(
+        "/config/topics/" + TOPIC, "{\"version\":1,\"config\":{\"retention.ms\":\"" + DAY + "\"}}");
+
+    assertRefusedAndThenLost("retention-shortened");
   }
 
   /** Brokers that never check their retention stand in for those whose clocks are right. */

@@ -118,7 +118,22 @@ final class Workload {
     return configure(ConfigResource.Type.TOPIC, topic, key, value);
   }
 
-  private boolean configure(ConfigResource.Type type, String name, String key, Object value) {
+  /** The cluster's default, past the checks that a broker would make. */
+  boolean configureAtTheController(String key, Object value) {
+    return succeeded(
+        Wire.ask(
+            cluster.leaders().get(0).node.controllerAddress(),
+            change(ConfigResource.Type.BROKER, "", key, value),
+            1,
+            new IncrementalAlterConfigsResponseData()));
+  }
+
+  private static boolean succeeded(Optional<IncrementalAlterConfigsResponseData> answer) {
+    return answer.filter(said -> said.responses().get(0).errorCode() == 0).isPresent();
+  }
+
+  private static IncrementalAlterConfigsRequestData change(
+      ConfigResource.Type type, String name, String key, Object value) {
     IncrementalAlterConfigsRequestData request = new IncrementalAlterConfigsRequestData();
     IncrementalAlterConfigsRequestData.AlterConfigsResource resource =
         new IncrementalAlterConfigsRequestData.AlterConfigsResource()
@@ -131,6 +146,11 @@ final class Workload {
                 .setName(key)
                 .setValue(value.toString()));
     request.resources().add(resource);
+    return request;
+  }
+
+  private boolean configure(ConfigResource.Type type, String name, String key, Object value) {
+    IncrementalAlterConfigsRequestData request = change(type, name, key, value);
     Optional<IncrementalAlterConfigsResponseData> answer =
         name.isEmpty() || type == ConfigResource.Type.TOPIC
             ? administer(request, 1, new IncrementalAlterConfigsResponseData())
@@ -139,7 +159,7 @@ final class Workload {
                 request,
                 1,
                 new IncrementalAlterConfigsResponseData());
-    return answer.filter(said -> said.responses().get(0).errorCode() == 0).isPresent();
+    return succeeded(answer);
   }
 
   /** For a cluster that is whole: commits one transaction to every topic, and aborts another. */

@@ -114,7 +114,7 @@ final class TopicsReplay {
     if (type == TOPIC_RESOURCE
         ? Keys.TOPIC_POLICIES.contains(key)
         : type == BROKER_RESOURCE
-            && (Keys.BROKER_POLICIES.contains(key) || Keys.mayBeRejected(key))) {
+            && (Keys.DYNAMIC_POLICIES.contains(key) || Keys.mayBeRejected(key))) {
       String value = compactString(configRecord).trim();
       (type == TOPIC_RESOURCE ? topicConfigs : brokerConfigs)
           .computeIfAbsent(resource, any -> new TreeMap<>())

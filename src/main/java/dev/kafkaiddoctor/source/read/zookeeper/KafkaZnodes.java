@@ -123,7 +123,7 @@ final class KafkaZnodes {
           .forEach(
               (path, node) ->
                   configs.put(
-                      name(path).replace("<default>", ""), configs(node, Keys.BROKER_POLICIES)));
+                      name(path).replace("<default>", ""), configs(node, Keys.DYNAMIC_POLICIES)));
       return Observed.seen(configs);
     } catch (Znodes.Failure failure) {
       return failure.asUnavailable();

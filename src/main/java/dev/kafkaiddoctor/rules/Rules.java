@@ -3,6 +3,7 @@ package dev.kafkaiddoctor.rules;
 import dev.kafkaiddoctor.model.Member;
 import dev.kafkaiddoctor.rules.cluster.BestLogRule;
 import dev.kafkaiddoctor.rules.cluster.ClusterIdsRule;
+import dev.kafkaiddoctor.rules.cluster.NoVoterRule;
 import dev.kafkaiddoctor.rules.cluster.NodeIdsRule;
 import dev.kafkaiddoctor.rules.cluster.RecordedFindingsRule;
 import dev.kafkaiddoctor.rules.cluster.VoterListsRule;
@@ -165,6 +166,7 @@ public final class Rules {
         new UnpinnedIdRule(),
         new ClusterIdsRule(),
         new NodeIdsRule(),
+        new NoVoterRule(),
         new BestLogRule(),
         new EarlierDataRule(),
         new UnusedVolumeRule(),

@@ -179,14 +179,7 @@ final class Prospects {
     if (lack == Lack.HOLE) {
       prospect = row.prospect(Outlook.LOST, lack, self);
     } else if (own.filter(copy -> isAhead(copy.log(), row)).isPresent() && !holder.isRunning()) {
-      prospect =
-          row.prospect(
-              row.replicas().size() > 1 ? Outlook.AT_RISK : Outlook.UNPROVED,
-              Lack.AHEAD_OF_METADATA,
-              self);
-      if (row.wasSeenAtRest()) {
-        prospect = worse(prospect, elected(row, own, lack));
-      }
+      prospect = ahead(row, own.orElseThrow(), lack);
     } else if (lack == Lack.OFFLINE) {
       prospect =
           row.prospect(
@@ -219,6 +212,19 @@ final class Prospects {
             prospect.holders(),
             ownLack.offsets(lack, own))
         : prospect;
+  }
+
+  /** No follower catches up with a leader whose last batch is of a later epoch than it leads in. */
+  private Prospect ahead(Row row, Copy own, Lack lack) {
+    boolean replicated = row.replicas().size() > 1;
+    if (!replicated || !row.wasSeenAtRest()) {
+      return row.prospect(
+          replicated ? Outlook.AT_RISK : Outlook.UNPROVED, Lack.AHEAD_OF_METADATA, self);
+    }
+    Outlook outlook =
+        own.log().lastEpoch() > row.state().epoch() ? Outlook.UNPREVENTED : Outlook.AT_RISK;
+    return worse(
+        row.prospect(outlook, Lack.AHEAD_OF_METADATA, self), elected(row, Optional.of(own), lack));
   }
 
   /** From 3.7, a leader moves the high watermark only while the minimum is in sync. */

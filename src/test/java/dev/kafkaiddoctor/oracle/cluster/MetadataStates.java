@@ -313,6 +313,21 @@ class MetadataStates extends Trials {
     }
   }
 
+  @Cases(always = DYNAMIC_4, oracle = DYNAMIC_3_9)
+  void everyControllerIsFormattedWithNoInitialVoters(String version, Mode mode) {
+    begin(Topology.of(version, mode, 2, 1)).withRecordsOn(1).kill(1, 101, 102);
+    for (Host voter : trial.cluster.voters()) {
+      voter.wipe();
+      trial.cluster.format(voter, Lab.OUR_ID, "--no-initial-controllers");
+    }
+
+    JsonReport report = trial.diagnoseAll();
+    trial.host(101).node.launch();
+
+    assertThat(trial.referee.start(trial.host(102)).harms).containsKey(Harm.NEVER_JOINS);
+    assertThat(report.errorText()).contains("No controller knows of a voter");
+  }
+
   @Cases(always = DYNAMIC_3_9)
   void theFirstBatchOfABrokersMetadataLogHasNoLength(String version, Mode mode) {
     begin(Topology.of(version, mode, 1, 1)).withRecordsOn(1).stop(1);

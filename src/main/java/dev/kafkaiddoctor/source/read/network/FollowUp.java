@@ -39,6 +39,9 @@ final class FollowUp {
   /** For a broker that only a stopped node's log names, whose host may be switched off. */
   private static final Duration IF_NOT_KNOWN_TO_BE_UP = Duration.ofSeconds(2);
 
+  /** So many brokers are asked for all of their topics, which may be megabytes each. */
+  private static final int WITNESSES = 3;
+
   private final NodeConfig config;
   private final Storage storage;
   private final Network first;
@@ -106,10 +109,8 @@ final class FollowUp {
     List<Supplier<KafkaServer>> brokers = new ArrayList<>();
     wanted.forEach(
         (id, logs) -> {
-          // The topics as one broker has them show whether ZooKeeper went back in time.
-          boolean topics =
-              !running
-                  && (live.isEmpty() || (config.mode() == Mode.ZOOKEEPER && brokers.isEmpty()));
+          // The topics as a running broker has them show whether the metadata went back in time.
+          boolean topics = !running && (live.isEmpty() || brokers.size() < WITNESSES);
           BrokerProbe.Questions questions =
               new BrokerProbe.Questions(id, topics, needsSettings, logs);
           Deadline limit = live.isPresent() ? deadline : deadline.atMost(IF_NOT_KNOWN_TO_BE_UP);

@@ -125,6 +125,9 @@ public record PlanFolder(Path path) {
     if (plan.path("metadata") instanceof ObjectNode metadata) {
       metadata.put("fromBackup", false).putArray("repairs");
     }
+    plan.findParents("text").stream()
+        .filter(step -> step.has("argv"))
+        .forEach(step -> ((ObjectNode) step).putArray("lines"));
     plan.findParents("partitions").forEach(topic -> ((ObjectNode) topic).putArray("later"));
     plan.path("topics")
         .findParents("why")

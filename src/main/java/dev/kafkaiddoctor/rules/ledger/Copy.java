@@ -79,7 +79,8 @@ public record Copy(Holder holder, LogDir dir, Replica replica) {
    */
   public boolean wasLeftDirty() {
     Bulk bulk = log().bulk();
-    if (!bulk.dirty() || bulk.cleanedUpTo() > 0) {
+    // The checkpoint goes by name, and so says nothing of a directory that was put away.
+    if (!bulk.dirty() || bulk.cleanedUpTo() > 0 || log().sparse() || !isCurrent()) {
       return bulk.dirty() && ranOnAfter(bulk.dirtySince());
     }
     // A log that was never cleaned is the dirtiest, and does not wait behind others.

@@ -359,7 +359,11 @@ final class Prospects {
   /** No running broker leads it, so every replica that may be elected has to be complete. */
   private Prospect elected(Row row, Optional<Copy> own, Lack lack) {
     Electorate electorate = row.electorate();
-    Prospect worst = row.prospect(isLoss(lack) ? Outlook.REFETCHED : Outlook.KEPT, lack, self);
+    Outlook atBest =
+        !isLoss(lack)
+            ? Outlook.KEPT
+            : row.hasASourceBeside(self) ? Outlook.REFETCHED : Outlook.UNPROVED;
+    Prospect worst = row.prospect(atBest, lack, self);
     boolean certain = electorate.isSurelyLed() && (turn.isCurrent() || row.replicas().size() == 1);
     for (int leader : electorate.mayLead()) {
       Prospect its = asLeader(row, leader, leader == self ? lack : Lack.NONE, electorate);

@@ -53,6 +53,15 @@ record Row(
         .isPresent();
   }
 
+  /** Whether another replica is taken for complete, or was seen to have records. */
+  boolean hasASourceBeside(int broker) {
+    return !holdersBeside(broker).isEmpty()
+        || replicas.stream()
+            .anyMatch(
+                id ->
+                    id != broker && logOf(id).filter(log -> log.extent().hasRecords()).isPresent());
+  }
+
   /** Whether every replica is stopped, and was read from its disks. */
   boolean wasSeenAtRest() {
     return turn.isCurrent()

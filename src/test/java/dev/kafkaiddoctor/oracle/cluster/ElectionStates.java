@@ -36,6 +36,16 @@ class ElectionStates extends Trials {
         .contains("leader-lost-records");
   }
 
+  @Cases(always = STATIC_4)
+  void theLastKnownLeaderAndTheEligibleReplicaAreBothWiped(String version, Mode mode) {
+    begin(Topology.of(version, mode, 1, 2)).withRecordsOn(MINIMUM_OF_TWO, 1, 2).kill(2);
+    trial.kill(1);
+    trial.reformat(1, 2);
+    trial.start(1);
+
+    assertThat(trial.host(2).guard().safeToStart()).isNotEqualTo("true");
+  }
+
   @Cases(always = STATIC_4, oracle = DYNAMIC_4)
   void anEligibleReplicaLostItsDirectory(String version, Mode mode) {
     begin(Topology.of(version, mode, 1, 2)).withRecordsOn(MINIMUM_OF_TWO, 1, 2).stop(1, 2);

@@ -328,6 +328,25 @@ class MetadataStates extends Trials {
     assertThat(report.errorText()).contains("No controller knows of a voter");
   }
 
+  /** The checksum does not cover a batch's offset. */
+  @Cases(always = STATIC_4)
+  void aBatchOfAVotersLogHasARaisedOffset(String version, Mode mode) {
+    begin(Topology.of(version, mode, 3, 1)).withRecordsOn(1).kill(101);
+    Path segment = Disks.segments(trial.host(101).metadataLog()).get(0);
+    int second = Disks.batches(segment).get(0).sizeInBytes();
+    StringBuilder log = new StringBuilder(Io.read(segment));
+    log.setCharAt(second + 6, (char) 0x10);
+    Io.write(segment, log.toString());
+
+    JsonReport report = trial.host(101).guard();
+    trial.start(101);
+
+    assertThat(Io.read(segment))
+        .as("Kafka cuts nothing")
+        .startsWith(log.toString().substring(0, second + 8));
+    assertThat(report.exit()).as("%s", report).isEqualTo(78);
+  }
+
   @Cases(always = DYNAMIC_3_9)
   void theFirstBatchOfABrokersMetadataLogHasNoLength(String version, Mode mode) {
     begin(Topology.of(version, mode, 1, 1)).withRecordsOn(1).stop(1);

@@ -125,7 +125,9 @@ public final class MetadataLogFiles {
           if (more && (damaged.isPresent() || batch.baseOffset() > next)) {
             holes.add(
                 new Flaw(
-                    damaged.isPresent() ? Flaw.Kind.DAMAGED : Flaw.Kind.MISSING,
+                    damaged.isPresent() && !batch.misplaced()
+                        ? Flaw.Kind.DAMAGED
+                        : Flaw.Kind.MISSING,
                     next,
                     batch.baseOffset(),
                     batch.baseOffset(),

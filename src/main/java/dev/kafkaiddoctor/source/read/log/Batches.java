@@ -51,6 +51,7 @@ public final class Batches {
   private long skipped;
   private boolean throwsKafka;
   private boolean overflows;
+  private boolean misplaced;
 
   private Batches(ByteBuffer buffer) {
     this.buffer = buffer;
@@ -87,7 +88,12 @@ public final class Batches {
     long from = position();
     throwsKafka = has(MAGIC + 2) && buffer.getInt(at + LENGTH) < SMALLEST_LENGTH;
     overflows = has(MAGIC + 1) && hasOnlyAWildOffset();
+    misplaced = false;
     while (has(MAGIC + 1) && !isValid()) {
+      if (position() == from) {
+        misplaced = !overflows && isIntact();
+        size = 0;
+      }
       // Eight zeros here rule out the five places whose length would lie among them.
       at += buffer.getLong(at + LENGTH) == 0 ? 5 : 1;
     }
@@ -199,6 +205,11 @@ public final class Batches {
   /** Whether they begin with a sound batch whose offset no index of this segment can hold. */
   public boolean overflows() {
     return overflows;
+  }
+
+  /** Whether they begin with a sound batch under another wrong offset, which Kafka leaves there. */
+  public boolean misplaced() {
+    return misplaced;
   }
 
   private boolean isLegacy() {

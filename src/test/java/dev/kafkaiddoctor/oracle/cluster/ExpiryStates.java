@@ -74,7 +74,9 @@ class ExpiryStates extends Trials {
 
   private Path raiseTheRetentionAfterACopyOfZooKeeper() {
     trial.cluster.found();
-    trial.workload.createSurely(TOPIC, List.of(List.of(1)), Map.of("retention.ms", DAY));
+    // A later write must not share the old record's segment, which would then look young.
+    trial.workload.createSurely(
+        TOPIC, List.of(List.of(1)), Map.of("retention.ms", DAY, "segment.ms", "1"));
     Path older = trial.cluster.lab.folder().resolve("older");
     Disks.copy(trial.cluster.zooKeeper.folder(), older);
     setRetention("-1");
@@ -531,7 +533,8 @@ class ExpiryStates extends Trials {
             .replaceAll("(?s).*cluster.id=(\\S+).*", "$1");
     zooKeeper.putClusterId("", id);
     zooKeeper.put(
-        "/config/topics/" + TOPIC, "{\"version\":1,\"config\":{\"retention.ms\":\"" + DAY + "\"}}");
+        "/config/topics/" + TOPIC,
+        "{\"version\":1,\"config\":{\"segment.ms\":\"1\",\"retention.ms\":\"" + DAY + "\"}}");
 
     assertRefusedAndThenLost("retention-shortened");
   }

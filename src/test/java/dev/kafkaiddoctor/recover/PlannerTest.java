@@ -641,16 +641,20 @@ class PlannerTest {
     assertThat(moved(plan(one, two, controller), 2)).contains("orders-0");
   }
 
-  @Test
-  void aTieredFollowerWithoutEpochsIsFetchedAnew() {
+  private void giveBrokerOneATieredCopyFrom(long localStart) {
     Known known =
         knowingOrders()
             .config("orders", "remote.storage.enable", true)
             .partition("__remote_log_metadata-0", 1)
             .down(1, 2);
-    one.holding(DATA, Sketch.replica("orders-0", Sketch.log(20, 0, 0).spanning(9, 20)))
+    one.holding(DATA, Sketch.replica("orders-0", Sketch.log(20, 0, 0).spanning(localStart, 20)))
         .holding("__remote_log_metadata-0", 5)
         .log(known);
+  }
+
+  @Test
+  void aTieredFollowerWithoutEpochsIsFetchedAnew() {
+    giveBrokerOneATieredCopyFrom(9);
     two.holding(DATA, Sketch.replica("orders-0", LogExtent.between(9, 19, 0, List.of())));
 
     assertThat(moved(plan(one, two, controller), 2)).contains("orders-0");
@@ -658,14 +662,7 @@ class PlannerTest {
 
   @Test
   void ofATieredTopicTheCopyThatBeginsFirstLeads() {
-    Known known =
-        knowingOrders()
-            .config("orders", "remote.storage.enable", true)
-            .partition("__remote_log_metadata-0", 1)
-            .down(1, 2);
-    one.holding(DATA, Sketch.replica("orders-0", Sketch.log(20, 0, 0).spanning(8, 20)))
-        .holding("__remote_log_metadata-0", 5)
-        .log(known);
+    giveBrokerOneATieredCopyFrom(8);
     two.holding("orders-0", 20);
 
     RecoveryPlan plan = plan(one, two, controller);

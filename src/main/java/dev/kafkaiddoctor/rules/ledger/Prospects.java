@@ -164,8 +164,7 @@ final class Prospects {
     boolean hasRecords = own.filter(Copy::hasRecords).isPresent();
     if (row.state().wasNeverLed()
         && !hasRecords
-        && row.replicas().stream()
-            .noneMatch(id -> row.logOf(id).filter(its -> its.extent().hasRecords()).isPresent())) {
+        && row.replicas().stream().noneMatch(row::wasSeenWithRecords)) {
       return row.prospect(Outlook.KEPT, Lack.NONE, self);
     }
     Lack lack = ownLack.of(row.name(), own);

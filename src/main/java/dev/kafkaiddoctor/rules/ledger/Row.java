@@ -56,10 +56,11 @@ record Row(
   /** Whether another replica is taken for complete, or was seen to have records. */
   boolean hasASourceBeside(int broker) {
     return !holdersBeside(broker).isEmpty()
-        || replicas.stream()
-            .anyMatch(
-                id ->
-                    id != broker && logOf(id).filter(log -> log.extent().hasRecords()).isPresent());
+        || replicas.stream().anyMatch(id -> id != broker && wasSeenWithRecords(id));
+  }
+
+  boolean wasSeenWithRecords(int broker) {
+    return logOf(broker).filter(log -> log.extent().hasRecords()).isPresent();
   }
 
   /** Whether every replica is stopped, and was read from its disks. */

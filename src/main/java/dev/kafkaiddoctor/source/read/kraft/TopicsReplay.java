@@ -111,19 +111,14 @@ final class TopicsReplay {
     byte type = configRecord.readByte();
     String resource = compactString(configRecord);
     String key = compactString(configRecord);
+    boolean byNameOnly = type == BROKER_RESOURCE && Keys.mayBeRejected(key);
     if (type == TOPIC_RESOURCE
         ? Keys.TOPIC_POLICIES.contains(key)
-        : type == BROKER_RESOURCE
-            && (Keys.DYNAMIC_POLICIES.contains(key) || Keys.mayBeRejected(key))) {
+        : type == BROKER_RESOURCE && (byNameOnly || Keys.DYNAMIC_POLICIES.contains(key))) {
       String value = compactString(configRecord).trim();
       (type == TOPIC_RESOURCE ? topicConfigs : brokerConfigs)
           .computeIfAbsent(resource, any -> new TreeMap<>())
-          .compute(
-              key,
-              (any, old) ->
-                  value.isEmpty()
-                      ? null
-                      : type == BROKER_RESOURCE && Keys.mayBeRejected(key) ? "" : value);
+          .compute(key, (any, old) -> value.isEmpty() ? null : byNameOnly ? "" : value);
     }
   }
 
